@@ -1,0 +1,66 @@
+// Runs one build of a program on many inputs, in the fastest way that gives a fresh process's results.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "runner/outcome.hpp"
+#include "runner/program.hpp"
+#include "runner/stop.hpp"
+
+namespace lockstep::runner {
+
+// From fastest to most faithful. A function's only tier is reported as `snapshot`.
+enum class Tier { automatic, snapshot, fork_server, spawn };
+
+// "auto", "snapshot", "fork-server" and "spawn".
+std::string_view to_string(Tier tier);
+std::optional<Tier> parse_tier(std::string_view name);
+
+struct RunOptions {
+  // Any other value names the tier to start on (or the next one down that the program has) and turns
+  // the cross-checks off. A program that the tier cannot run at all still moves down.
+  Tier tier = Tier::automatic;
+  std::string input_file;   // the input is also in this file of the working directory
+  std::string output_file;  // the output is read from this file, not from stdout
+};
+
+// Use a Runner only in the process that made it, from one thread at a time. Its processes and scratch
+// files go with it, also when this process is killed.
+class Runner {
+ public:
+  // Builds the variant if need be. Throws std::invalid_argument for one that is not supported.
+  explicit Runner(const Program& program, Variant variant = Variant::plain, const RunOptions& options = {});
+  ~Runner();
+  Runner(Runner&&) noexcept;
+  Runner& operator=(Runner&&) noexcept;
+
+  // Runs the inputs in order, up to and including the first that is not ok, and returns how many ran.
+  // `outcomes` grows to inputs.size() and never shrinks, so that its buffers are reused. Limits may
+  // change from call to call; changing the memory limit restarts the program's server.
+  std::size_t run(std::span<const std::string_view> inputs, const Limits& limits,
+                  std::vector<Outcome>& outcomes);
+  // A batch of one. The result is valid until the next call.
+  const Outcome& run(std::string_view input, const Limits& limits);
+
+  // A new, ordinary process, with its own CPU time and peak resident memory.
+  Outcome run_fresh(std::string_view input, const Limits& limits, const std::vector<std::string>& args = {});
+
+  const Program& program() const;
+  Variant variant() const;
+  Tier tier() const;
+  // Moves one tier down; false if there is none.
+  bool demote(const std::string& reason);
+  // Why the program last moved down; empty if it never did.
+  const std::string& demotion_reason() const;
+
+ private:
+  class Impl;
+  std::unique_ptr<Impl> impl_;
+};
+
+}  // namespace lockstep::runner
