@@ -15,11 +15,11 @@ int main(int argc, char** argv) {
   }
   rng.seed(strtoull(argv[1], nullptr, 10));
   int t = big ? 1 : pick(1, 5);
-  long long top = big ? 1000000000 : 100, goal = big ? 1000000000000000 : 100;
+  int top = big ? 1000000000 : 100;
   printf("%d\n", t);
   while (t--) {
     int n = big ? 200000 : pick(1, 10);
-    printf("%d %lld\n", n, pick(-goal, goal));
+    printf("%d %lld\n", n, pick(-top, top));
     for (int i = 1; i <= n; i++) printf("%lld%c", pick(-top, top), i < n ? ' ' : '\n');
   }
 }
