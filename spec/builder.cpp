@@ -1,0 +1,245 @@
+// The builder's walk over blocks, rounds and rows. builder_values.cpp places single values.
+#include "spec/builder.hpp"
+
+#include <utility>
+
+namespace lockstep::spec {
+namespace {
+
+constexpr int kPasses = 4;
+constexpr int kDraftAttempts = 3;
+constexpr int kRowAttempts = 9;
+constexpr int kElementAttempts = 4;
+
+}  // namespace
+
+Builder::Builder(const Spec& spec, Walk::Mode mode)
+    : spec_(spec), walk_(spec, mode), failures_(spec.origins.size()) {}
+
+bool Builder::repair(Case& draft, Sizes sizes, Chooser& chooser, uint64_t seed) {
+  chooser_ = &chooser;
+  walk_.random = Random(seed);
+  walk_.vertex_ranks.clear();
+  wasted_ = 0;
+  std::fill(failures_.begin(), failures_.end(), 0);
+  for (int number = 0; number < kPasses; ++number) {
+    if (number > 0 || sizes == Sizes::recount) recount(walk_, draft);
+    if (!pass(draft, number > 0)) break;
+    std::swap(draft, out_);
+    if (!short_) return true;
+  }
+  if (walk_.failure.origin != kNone) ++failures_[walk_.failure.origin];
+  return false;
+}
+
+bool Builder::repair(Case& draft, Sizes sizes) {
+  Chooser simplest;
+  return repair(draft, sizes, simplest, 0);
+}
+
+bool Builder::build(Case& out, Chooser& chooser, uint64_t seed) {
+  out.clear();
+  return repair(out, Sizes::from_header, chooser, seed);
+}
+
+int Builder::culprit() const {
+  const auto most = std::max_element(failures_.begin(), failures_.end());
+  return most == failures_.end() || *most == 0 ? kNone : static_cast<int>(most - failures_.begin());
+}
+
+bool Builder::pass(const Case& draft, bool pads) {
+  draft_ = &draft;
+  at_ = 0;
+  pads_ = pads;
+  short_ = false;
+  out_.clear();
+  walk_.data = &out_;
+  walk_.failure = {};
+  walk_.forget(0);
+  return block(spec_.nodes[0]);
+}
+
+Builder::Mark Builder::mark() const {
+  return {out_.rows.size(), out_.cells.size(), out_.elements.size(), out_.characters.size(), walk_.mark()};
+}
+
+bool Builder::roll_back(const Mark& mark) {
+  if (walk_.failure.origin != kNone) ++failures_[walk_.failure.origin];
+  const size_t before = size();
+  out_.rows.resize(mark.rows);
+  out_.cells.resize(mark.cells);
+  out_.elements.resize(mark.elements);
+  out_.characters.resize(mark.characters);
+  walk_.roll_back(mark.journal);
+  // A long row is tried only a few times, and a short one often.
+  const size_t lost = before - size();
+  wasted_ += 1 + (lost > 1000 ? 16 * lost : lost);
+  return !exact() && wasted_ < 4000 + 64 * (size() + draft_->items());
+}
+
+bool Builder::block(const Node& parent) {
+  for (const int id : parent.children) {
+    const Node& node = spec_.nodes[id];
+    if (node.kind == Node::Kind::state) {
+      walk_.enter(node.scoped_rules);
+    } else if (!(node.is_line() ? line(node, id == parent.head) : repeat(node))) {
+      return false;
+    }
+    if (parent.kind == Node::Kind::root) walk_.forget(0);
+  }
+  return true;
+}
+
+bool Builder::extent(const Extent& extent, Int& count) {
+  walk_.fault = nullptr;
+  count = walk_.evaluate(extent.expression);
+  if (walk_.fault == nullptr && count >= 0 && count <= Int{max_items} - Int{size()}) return true;
+  walk_.failure = {};
+  return false;
+}
+
+bool Builder::repeat(const Node& node) {
+  Int& count = walk_.rounds[node.id];
+  if (!extent(node.count, count)) return false;
+  walk_.enter(node.scoped_rules);
+  chooser_->enter(walk_, node);
+  const bool recountable = node.count.driver != kNone && !exact();
+  bool dropped = false;
+  Int& index = walk_.slots[node.index_slot] = 0;
+  while (index < count) {
+    while (node.contains(draft_node()) && !spec_.starts_round(node, draft_node())) ++at_;
+    if (node.contains(draft_node())) {
+      const Mark start = mark();
+      if (!round(node, draft_node())) {
+        if (!roll_back(start)) return false;
+        dropped = true;
+        continue;
+      }
+    } else if ((dropped && !pads_ && recountable) || !fresh_round(node)) {
+      if (!recountable) return false;
+      short_ = true;
+      break;
+    }
+    if (size() > max_items) return false;
+    if (node.repeat == kNone) walk_.forget(0);
+    ++index;
+  }
+  while (node.contains(draft_node())) ++at_;
+  return index < count || walk_.leave(node.scoped_rules);
+}
+
+/// Tries the chooser's operation twice, then each in turn.
+bool Builder::fresh_round(const Node& repeat) {
+  const size_t kinds = std::max<size_t>(repeat.operations.size(), 1);
+  const Mark start = mark();
+  const size_t draft_position = std::exchange(at_, draft_->rows.size());
+  bool made = false;
+  for (size_t attempt = 0, choice = 0; !made && attempt < 2 + 3 * kinds; ++attempt) {
+    walk_.patient = attempt < 2 + kinds;
+    if (!repeat.operations.empty())
+      choice = attempt < 2 ? chooser_->operation(walk_, repeat) : (choice + 1) % kinds;
+    made = round(repeat, repeat.operations.empty() ? kNone : repeat.operations[choice]);
+    if (!made && !roll_back(start)) break;
+  }
+  at_ = draft_position;
+  return made;
+}
+
+bool Builder::round(const Node& repeat, int operation) {
+  if (!repeat.operations.empty()) return line(spec_.nodes[operation], true);
+  if (repeat.head == repeat.id) {
+    if (draft_node() == repeat.id) ++at_;
+    out_.rows.push_back({static_cast<uint32_t>(repeat.id), static_cast<uint32_t>(out_.cells.size())});
+  }
+  return block(repeat);
+}
+
+/// A draft's row that cannot be saved fails if it is droppable, and is made afresh otherwise.
+bool Builder::line(const Node& node, bool droppable) {
+  const Int* draft = nullptr;
+  if (draft_node() == node.id) {
+    const uint32_t first = draft_->rows[at_++].first_cell;
+    // A row without fields may stand past the last cell, but any address will do for it.
+    if (first != kBlankRow) draft = node.field_count == 0 ? &kBlank : &draft_->cells[first];
+  }
+  const Mark start = mark();
+  blamed_ = kNone;
+  for (int attempt = 0;;) {
+    futile_ = sweeping_ = false;
+    if (row(node, draft, attempt)) break;
+    blamed_ = walk_.failure.rule;
+    if (!roll_back(start) || futile_) return false;
+    if (!sweeping_) ++attempt;
+    if (attempt == kRowAttempts || (attempt == kDraftAttempts && draft != nullptr && droppable)) return false;
+    if (attempt == kDraftAttempts) draft = nullptr;
+  }
+  return node.children.empty() || block(node);
+}
+
+bool Builder::row(const Node& node, const Int* draft, int attempt) {
+  walk_.fresh = draft == nullptr && !exact();
+  out_.rows.push_back({static_cast<uint32_t>(node.id), static_cast<uint32_t>(out_.cells.size())});
+  if (!walk_.pass(node.opening)) {
+    futile_ = true;
+    return false;
+  }
+  if (draft == nullptr) chooser_->open(walk_, node, attempt);
+  for (int cell = 0; cell < node.field_count; ++cell) {
+    const Field& field = spec_.fields[node.first_field + cell];
+    const Int drafted = draft == nullptr ? kBlank : draft[cell];
+    bool placed = false;
+    if (field.is_array()) {
+      placed = array(field, drafted, attempt);
+    } else {
+      if (!field.scoped_rules.empty()) walk_.enter(field.scoped_rules);
+      placed =
+          place(field, drafted, attempt) && (field.scoped_rules.empty() || walk_.leave(field.scoped_rules));
+    }
+    if (!placed) {
+      std::fill_n(walk_.wish.begin() + node.first_field, node.field_count, kBlank);
+      return false;
+    }
+    out_.cells.push_back((field.is_array()    ? walk_.arrays
+                          : field.is_string() ? walk_.texts
+                                              : walk_.slots)[field.id]);
+  }
+  return walk_.pass(node.closing);
+}
+
+bool Builder::array(const Field& field, Int draft, int attempt) {
+  if (!extent(field.length, walk_.array_length)) return false;
+  walk_.enter(field.scoped_rules);
+  const Span drafted = draft == kBlank ? Span{} : Span::of(draft);
+  const bool recountable =
+      field.length.driver != kNone && spec_.fields[field.length.driver].node != field.node && !exact();
+  const auto is_own = [&](const Hook& hook) {
+    return std::count(field.scoped_rules.begin(), field.scoped_rules.end(), hook.rule) > 0;
+  };
+  const bool self_contained = std::all_of(field.checks.hooks.begin(), field.checks.hooks.end(), is_own);
+  const size_t journal = walk_.mark();
+  Span span{out_.elements.size()};
+  for (; span.length < walk_.array_length; ++span.length) {
+    walk_.arrays[field.id] = span.cell();
+    walk_.at_element(field, span.length);
+    const Int element =
+        span.length < drafted.length ? draft_->elements[drafted.offset + span.length] : kBlank;
+    bool placed = place(field, element, attempt);
+    for (int retry = 1; !placed && !exact() && retry < kElementAttempts; ++retry) {
+      const int outer_blame = std::exchange(blamed_, walk_.failure.rule);
+      placed = place(field, kBlank, attempt + retry);
+      blamed_ = outer_blame;
+    }
+    if (size() > max_items) return false;
+    if (!placed) break;
+    out_.elements.push_back((field.is_string() ? walk_.texts : walk_.slots)[field.id]);
+    if (self_contained) walk_.forget(journal);
+  }
+  walk_.arrays[field.id] = span.cell();
+  futile_ = false;
+  if (span.length == walk_.array_length) return walk_.leave(field.scoped_rules);
+  if (walk_.failure.origin != kNone) ++failures_[walk_.failure.origin];
+  short_ |= recountable;
+  return recountable;
+}
+
+}  // namespace lockstep::spec

@@ -1,0 +1,100 @@
+// distinct x, distinct (u, v), distinct {u, v}.
+#include <utility>
+
+#include "spec/compile/constructs.hpp"
+#include "spec/rules/keys.hpp"
+
+namespace lockstep::spec {
+namespace {
+
+class DistinctRule : public CopyableRule<DistinctRule> {
+ public:
+  explicit DistinctRule(const Scope& scope) : scope_(scope) {}
+
+  int add_site(Key key) {
+    keys_.push_back(std::move(key));
+    return static_cast<int>(keys_.size()) - 1;
+  }
+
+  void prepare(const Spec& spec) override {
+    std::vector<const Key*> keys;
+    for (const Key& key : keys_) keys.push_back(&key);
+    codes_.prepare(spec, keys);
+  }
+
+  void reset(Walk& walk) override {
+    seen_.reset(scope_.repeat == kNone ? walk.array_length : walk.rounds[scope_.repeat]);
+    codes_.reset();
+    sweep_ = kBlank;
+    blames_ = 0;
+  }
+
+  bool apply(Walk& walk, int site) override {
+    const uint64_t code = codes_.encode(walk, keys_[site]);
+    KeyTable::Entry& entry = seen_[code];
+    if (entry.count > 0) return false;
+    entry.count = 1;
+    walk.remember({code});
+    return true;
+  }
+
+  void undo(Walk& /*walk*/, const Change& change) override {
+    seen_.find(static_cast<uint64_t>(change.first)).count = 0;
+  }
+
+  std::string explain(Walk& walk, int site) override { return keys_[site].show(walk) + " came before"; }
+
+  /// When random first parts keep being used up, as in a dense graph, sweeps through them in order.
+  Guidance guide(Walk& walk, int site, const Range& range, bool blamed) override {
+    const std::vector<int>& fields = keys_[site].fields;
+    const Field& first = walk.spec.fields[*std::min_element(fields.begin(), fields.end())];
+    blames_ = blamed ? blames_ + 1 : 0;
+    if (blames_ < 2 || fields.size() < 2 || first.is_string() ||
+        first.node != walk.spec.fields[keys_[site].last()].node)
+      return Guidance::none;
+    sweep_ = std::max(sweep_ + (blames_ > 2 && fields.size() == 2 ? 1 : 0), range.low);
+    if (sweep_ > range.high || fields.size() > 2) return Guidance::none;
+    walk.wish[first.id] = sweep_;
+    return Guidance::sweeping;
+  }
+
+  /// The next free value, going round. For single values, links skip the runs that are taken.
+  Mend mend(Walk& walk, int site, const Range& range, Int& value) override {
+    const Key& key = keys_[site];
+    const auto entry_at = [&](Int candidate) -> KeyTable::Entry& {
+      walk.slots[key.last()] = candidate;
+      return seen_.find(codes_.encode(walk, key));
+    };
+    for (const Range part : {Range{value, range.high}, Range{range.low, value - 1}}) {
+      Int free = part.low;
+      while (free <= part.high && entry_at(free).count > 0) free += 1 + entry_at(free).link;
+      for (Int taken = part.low; taken < free && taken <= part.high && key.fields.size() == 1;) {
+        taken += 1 + std::exchange(entry_at(taken).link, static_cast<uint32_t>(free - taken - 1));
+      }
+      if (free > part.high) continue;
+      value = free;
+      return Mend::moved;
+    }
+    return Mend::hopeless;
+  }
+
+ private:
+  Scope scope_;
+  std::vector<Key> keys_;
+  KeyCodes codes_;
+  KeyTable seen_;
+  Int sweep_ = kBlank;
+  int blames_ = 0;
+};
+
+}  // namespace
+
+void bind_distinct(Binder& binder, const Placement& placement) {
+  const Key key = Key::bind(binder, placement);
+  const Scope scope = binder.scope(placement, key.fields, false);
+  const int rule = binder.scoped_rule(placement, scope, DistinctRule(scope));
+  binder.attach(placement, rule, binder.rule<DistinctRule>(rule).add_site(key), key.fields);
+  binder.note(placement, binder.name_of(scope));
+}
+
+}  // namespace lockstep::spec

@@ -1,0 +1,118 @@
+// The state of one pass over a case: the values in sight, and what the rules remember. The reader and
+// the builder both judge validity here, and nowhere else.
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "spec/case.hpp"
+#include "spec/rule.hpp"
+
+namespace lockstep::spec {
+
+/// Which condition stopped a value, a row or a scope.
+struct Failure {
+  int origin = kNone;
+  int rule = kNone;
+  int site = kNone;
+};
+
+/// What a rule ranges over: the rows of a repeat, or else one field (an array or a string).
+struct Scope {
+  int repeat = kNone;
+  int field = kNone;
+
+  bool operator==(const Scope& other) const { return repeat == other.repeat && field == other.field; }
+};
+
+class Walk {
+ public:
+  enum class Mode { read, build, enumerate };
+
+  Walk(const Spec& spec, Mode mode);
+
+  const Spec& spec;
+  const Mode mode;
+  const Case* data = nullptr;  ///< the case so far
+  std::vector<Int> slots;
+  std::vector<Int> texts;   ///< per field: the Span of the present string
+  std::vector<Int> arrays;  ///< per field: the Span of the elements so far
+  std::vector<Int> rounds;  ///< per node: a repeat's count
+  Int array_length = 0;     ///< of the array being read
+  const char* fault = nullptr;
+  Failure failure;
+
+  // Only while building.
+  Random random;
+  std::vector<Int> wish;  ///< per field: a value that a rule asks for, or kBlank
+  std::vector<std::string> wished_text;
+  bool fresh = false;    ///< the row is being made up, not taken from a draft
+  bool patient = false;  ///< another operation can be tried, so a rule may refuse this one for variety
+  /// Where a generator's large graph puts each vertex in a topological order; empty if it is the label.
+  std::vector<uint32_t> vertex_ranks;
+
+  Int evaluate(int expression);
+  Int evaluate(const Linear& form);
+  std::string_view text(Int cell) const;
+  /// A field's present value, for messages.
+  std::string show(int field) const;
+
+  /// What a field's bounds allow now. Empty, with `fault` set, if one cannot be evaluated.
+  Range range(const Field& field) {
+    Range range = field.range;
+    for (const Bound& bound : field.moving_bounds) tighten(range, bound);
+    return range;
+  }
+  /// The same, from only those bounds that stay put throughout a scope.
+  Range steady_range(const Field& field, const Scope& scope);
+  /// The same in the whole problem, whatever a subtask or --where adds.
+  Range whole_range(int field, const Scope& scope);
+  void tighten(Range& range, const Bound& bound) {
+    if (bound.plain_slot == kNone) return tighten_slowly(range, bound);
+    const Int limit = slots[bound.plain_slot] + bound.plain_offset;
+    bound.is_lower() ? range.at_least(limit) : range.at_most(limit);
+  }
+  bool is_listed(const Field& field, Int value);
+
+  /// Makes the checks, or sets `failure` and changes nothing.
+  bool pass(const Checks& checks) { return checks.empty() || pass_slowly(checks); }
+  void enter(const std::vector<int>& rules);
+  bool leave(const std::vector<int>& rules);
+  /// Moves to an element of an array, and brings its companions' elements into sight.
+  void at_element(const Field& field, size_t index) {
+    slots[spec.element_index_slot] = index;
+    if (!field.companions.empty()) load_elements(field.companions, index);
+  }
+  /// How many more rounds, or elements, a scope has after the present one.
+  Int remaining(const Scope& scope) const;
+
+  Rule& rule(int index) { return *rules_[index]; }
+  void remember(const Change& change) {
+    if (mode == Mode::build) journal_.push_back({change, applying_, epochs_[applying_]});
+  }
+  size_t mark() const { return journal_.size(); }
+  void roll_back(size_t mark);
+  /// Makes the changes since a mark final.
+  void forget(size_t mark) { journal_.resize(mark); }
+
+ private:
+  struct Entry {
+    Change change;
+    int rule = kNone;
+    unsigned epoch = 0;
+  };
+
+  void tighten_slowly(Range& range, const Bound& bound);
+  bool pass_slowly(const Checks& checks);
+  void load_elements(const std::vector<int>& fields, size_t index);
+  Int fold(const Expression& node);
+  Int out_of_range();
+
+  std::vector<std::unique_ptr<Rule>> rules_;
+  std::vector<unsigned> epochs_;  ///< a reset makes a rule's journal entries void
+  std::vector<Entry> journal_;
+  int applying_ = kNone;
+  std::unique_ptr<Walk> whole_;
+};
+
+}  // namespace lockstep::spec
