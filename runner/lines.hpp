@@ -15,7 +15,7 @@ struct SourceLine {
   std::string text;
 };
 
-// The lines of the program's main source file at which only blocks that never ran begin, in order.
+// The lines of the program's main source file whose code lies only in blocks that never ran, in order.
 // `edges` are the Edge::edge values ever seen from its coverage variant. Empty for a program without
 // C or C++ source. Throws std::runtime_error if binutils cannot read the build.
 std::vector<SourceLine> lines_never_run(const Program& program, std::span<const std::uint32_t> edges);

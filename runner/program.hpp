@@ -86,8 +86,8 @@ void build_all(const std::vector<BuildJob>& jobs);
 
 // Builds the jobs in order, and then any precompiled header that the next edit will want, in a child
 // process of low priority. Poll Program::ready() and Program::failure(). The destructor ends the
-// jobs; a precompiled header is finished on its own. It starts no thread, so forking stays safe, and
-// a forked copy's destructor does nothing.
+// work. It starts no thread in this process, so forking stays safe, and a forked copy's destructor does
+// nothing.
 class BackgroundBuild {
  public:
   explicit BackgroundBuild(const std::vector<BuildJob>& jobs);

@@ -14,7 +14,8 @@
 
 namespace lockstep::runner {
 
-// From fastest to most faithful. A function's only tier is reported as `snapshot`.
+// From fastest to most faithful. A function's long-lived child is its `snapshot`, and a fork for each
+// case its `spawn`.
 enum class Tier { automatic, snapshot, fork_server, spawn };
 
 // "auto", "snapshot", "fork-server" and "spawn".
@@ -25,8 +26,9 @@ struct RunOptions {
   // Any other value names the tier to start on (or the next one down that the program has) and turns
   // the cross-checks off. A program that the tier cannot run at all still moves down.
   Tier tier = Tier::automatic;
-  std::string input_file;   // the input is also in this file of the working directory
-  std::string output_file;  // the output is read from this file, not from stdout
+  std::string input_file;         // the input is also in this file of the working directory
+  std::string output_file;        // the output is read from this file, not from stdout
+  std::vector<std::string> args;  // for every run, before those of run_fresh()
 };
 
 // Use a Runner only in the process that made it, from one thread at a time. Its processes and scratch

@@ -1,0 +1,11 @@
+// The products of runner/runtime, compiled into the library.
+#pragma once
+
+#include <string_view>
+
+namespace lockstep::embedded {
+std::string_view runner_keeper();
+std::string_view runner_runtime();
+std::string_view runner_preload();
+std::string_view runner_fork_server();
+}  // namespace lockstep::embedded

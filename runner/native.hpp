@@ -1,0 +1,22 @@
+// Building C and C++.
+#pragma once
+
+#include "runner/language.hpp"
+
+namespace lockstep::runner {
+
+Words build_native(const Build& build);
+Artifact describe_native(const Source& source, const std::string& directory, const Cache& cache);
+
+// Makes the precompiled header, if any, that the next build of such a source would use.
+void precompile_header(const Source& source, Variant variant, const Cache& cache,
+                       const std::string& plain_directory);
+
+// The source's lines up to its #include <bits/stdc++.h>, without comments. Empty unless they are all
+// system includes and GCC's optimize and target pragmas, which mean the same when they are read twice.
+std::string precompilable_prologue(std::string_view text);
+
+// Changes when the tool is replaced, also behind a launcher such as ccache, rustup or pyenv.
+Id tool_identity(const Source& source);
+
+}  // namespace lockstep::runner

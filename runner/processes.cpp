@@ -1,0 +1,181 @@
+// The two tiers that give each case a process of its own: a spawn and a fork server.
+#include <fcntl.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+#include <csignal>
+
+#include "runner/executor.hpp"
+#include "runner/runtime/directory.hpp"
+
+namespace lockstep::runner {
+namespace {
+
+// A process's standard streams, working directory and keeper.
+class Stage {
+ public:
+  Stage(Target& target, char mode, int server_fd)
+      : target_(target),
+        counters_(target.variant, SharedMemory::programs),
+        keeper_({.fds = {input_.get(), output_.get(), errors_.get(), counters_.fd(), server_fd, -1, -1},
+                 .environment = target.environment(mode)}) {
+    fcntl(errors_.get(), F_SETFL, O_APPEND);  // so that it can be cut while the program runs
+  }
+
+  Keeper& keeper() { return keeper_; }
+
+  // The kernel's limits are a backstop, for when lockstep is suspended; the Watchdog comes first.
+  protocol::Launch launch(const Budget& budget) const {
+    return {.stack_bytes = budget.stack_bytes,
+            .file_bytes = budget.output_bytes + (256 << 20),
+            // Older sanitizers cannot place their shadow memory under newer kernels' randomisation.
+            .fixed_addresses = target_.variant == Variant::sanitized};
+  }
+
+  void prepare(std::string_view input) {
+    overwrite(input_, input);
+    overwrite(output_, "");
+    overwrite(errors_, "");
+    if (!target_.options.input_file.empty())
+      write_file(keeper_.scratch() + "/" + target_.options.input_file, input);
+  }
+
+  // Waits for the first of `fds`, and returns its index, or -1 with the limit that was broken.
+  int watch(std::initializer_list<int> fds, Watchdog& watchdog, const Budget& budget, Status& broken) {
+    for (;;) {
+      if (const int ready = wait_readable(fds, watchdog.period()); ready >= 0) return ready;
+      broken = size_of(output_) > budget.output_bytes || size_of(named_output()) > budget.output_bytes
+                   ? Status::output_limit
+                   : watchdog.look();
+      if (broken != Status::ok) return -1;
+      if (size_of(errors_) > (8 << 20)) overwrite(errors_, "");  // debugging text is no one's fault
+    }
+  }
+
+  void collect(Ending ending, const Budget& budget, Outcome& outcome) {
+    const Fd named = named_output();
+    const Fd& output = target_.options.output_file.empty() ? output_ : named;
+    const std::uint64_t size = size_of(output);
+    if (size > budget.output_bytes) ending.stopped = Status::output_limit;
+    read_range(output, 0, ending.stopped == Status::ok ? size : std::min<std::uint64_t>(size, 4096),
+               outcome.output);
+    counters_.drain(outcome.edges);
+    if (ending.wait_status != 0) throw_if_stopped();  // a signal for all of lockstep is not a crash
+    target_.reporter.conclude(ending, budget, read_tail(errors_, kErrorTailBytes), outcome);
+    runtime::empty_directory(AT_FDCWD, keeper_.scratch().c_str());
+    mkdir(keeper_.scratch().c_str(), 0700);
+    if (size > kMaxServedInput) overwrite(output_, "");
+    if (size_of(input_) > kMaxServedInput) overwrite(input_, "");
+  }
+
+ private:
+  Fd named_output() const {
+    if (target_.options.output_file.empty()) return {};
+    return Fd(open((keeper_.scratch() + "/" + target_.options.output_file).c_str(),
+                   O_RDONLY | O_NONBLOCK | O_CLOEXEC));
+  }
+
+  Target& target_;
+  Fd input_ = memory_file();
+  Fd output_ = memory_file();
+  Fd errors_ = memory_file();
+  EdgeCounters counters_;
+  Keeper keeper_;
+};
+
+class Spawn : public FreshExecutor {
+ public:
+  explicit Spawn(Target& target) : target_(target), stage_(target, '-', -1) {}
+
+  void run(std::string_view input, const Budget& budget, const Words& args, Outcome& outcome) override {
+    stage_.prepare(input);
+    protocol::Launch launch = stage_.launch(budget);
+    launch.cpu_seconds = static_cast<std::uint64_t>(std::min(budget.cpu_seconds, 1e9)) + 2;
+    Keeper& keeper = stage_.keeper();
+    Watchdog watchdog(keeper.start(target_.command(target_.artifact.command, budget) + args, launch),
+                      Watchdog::Subject::process, budget);
+    Status broken = Status::ok;
+    const bool ended = stage_.watch({keeper.fd()}, watchdog, budget, broken) == 0;
+    Ending ending = Ending::from(ended ? keeper.wait() : keeper.kill());
+    if (!ended) ending.stop(broken, watchdog);
+    stage_.collect(ending, budget, outcome);
+  }
+
+ private:
+  Target& target_;
+  Stage stage_;
+};
+
+class ForkServer : public Executor {
+ public:
+  explicit ForkServer(Target& target)
+      : target_(target),
+        sockets_(message_sockets()),
+        stage_(target, protocol::kForkMode, sockets_.second.get()) {}
+
+  Result run(std::span<const std::string_view> inputs, const Budget& budget, Outcome* outcomes) override {
+    if (server_ != 0 &&
+        (!budget.same_memory(started_with_) || budget.output_bytes > started_with_.output_bytes))
+      stop();
+    if (server_ == 0 && !start(budget)) return {0, "its fork server did not start"};
+    stage_.prepare(inputs[0]);
+    send(socket(), "r", 1, MSG_NOSIGNAL);
+    Watchdog watchdog(server_, Watchdog::Subject::children, budget);
+    Status broken = Status::ok;
+    protocol::Ended ended{};
+    const bool replied = stage_.watch({socket(), stage_.keeper().fd()}, watchdog, budget, broken) == 0 &&
+                         recv(socket(), &ended, sizeof ended, 0) == sizeof ended;
+    if (!replied) ended.wait_status = SIGKILL;
+    if (!replied || ended.left_children != 0) stop();
+    Ending ending = Ending::from(ended);
+    if (broken != Status::ok) ending.stop(broken, watchdog);
+    stage_.collect(ending, budget, outcomes[0]);
+    if (!replied && broken == Status::ok) return {0, "it ended its fork server"};
+    return {1, ""};
+  }
+
+ private:
+  int socket() const { return sockets_.first.get(); }
+
+  bool start(const Budget& budget) {
+    stage_.prepare("");
+    protocol::Launch launch = stage_.launch(budget);
+    launch.adopts_orphans = true;
+    server_ = stage_.keeper().start(target_.command(target_.artifact.fork_command, budget), launch);
+    started_with_ = budget;
+    Budget patient = budget;
+    patient.cpu_seconds = patient.sleep_seconds = 10;
+    Watchdog watchdog(server_, Watchdog::Subject::process, patient);
+    Status broken = Status::ok;
+    protocol::Ended hello{};
+    if (stage_.watch({socket(), stage_.keeper().fd()}, watchdog, patient, broken) == 0 &&
+        recv(socket(), &hello, sizeof hello, 0) == sizeof hello) {
+      return true;
+    }
+    stop();
+    return false;
+  }
+
+  void stop() {
+    stage_.keeper().kill();
+    server_ = 0;
+    // The next server must not find this one's messages.
+    for (const Fd* end : {&sockets_.first, &sockets_.second}) {
+      for (char message = 0; recv(end->get(), &message, 1, MSG_DONTWAIT) > 0;) {
+      }
+    }
+  }
+
+  Target& target_;
+  std::pair<Fd, Fd> sockets_;
+  Stage stage_;
+  int server_ = 0;
+  Budget started_with_;
+};
+
+}  // namespace
+
+std::unique_ptr<FreshExecutor> make_spawn(Target& target) { return std::make_unique<Spawn>(target); }
+std::unique_ptr<Executor> make_fork_server(Target& target) { return std::make_unique<ForkServer>(target); }
+
+}  // namespace lockstep::runner

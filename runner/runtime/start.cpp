@@ -1,0 +1,94 @@
+// Runs before a program's own constructors, which may already read stdin. Started by anyone but
+// lockstep, the program is left as it is.
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstring>
+
+#include "runner/runtime/protocol.hpp"
+#include "runner/runtime/sys.hpp"
+
+// NOLINTBEGIN(bugprone-reserved-identifier)
+extern "C" {
+int __fork();
+// Linked only into static programs. Returns at the start of every case.
+__attribute__((weak)) void lockstep_snapshot(lockstep::runner::protocol::Counters* counters);
+// The constructor and destructor of std::ios_base::Init, if the program uses streams.
+__attribute__((weak, visibility("default"))) void _ZNSt8ios_base4InitC1Ev(void* self);
+__attribute__((weak, visibility("default"))) void _ZNSt8ios_base4InitD1Ev(void* self);
+}
+// NOLINTEND(bugprone-reserved-identifier)
+
+namespace lockstep::runner::runtime {
+namespace {
+
+protocol::Counters* shared_counters = nullptr;
+
+// Returns in each child.
+void serve_forks() {
+  protocol::Ended ended{};
+  for (char request = 0;;) {
+    sys(SYS_write, protocol::kServerFd, &ended, sizeof ended);
+    if (sys(SYS_read, protocol::kServerFd, &request, 1) != 1) die(0);
+    const int child = __fork();
+    if (child < 0) die(1);
+    if (child == 0) break;
+    int status = 0;
+    rusage usage{};
+    if (sys(SYS_wait4, child, &status, 0, &usage) != child) die(1);
+    ended.wait_status = status;
+    ended.cpu_microseconds = (usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) * 1'000'000 +
+                             usage.ru_utime.tv_usec + usage.ru_stime.tv_usec;
+    ended.peak_kilobytes = usage.ru_maxrss;
+    ended.left_children = sys(SYS_wait4, -1, 0, WNOHANG, 0) != -ECHILD;
+  }
+  sys(SYS_close, protocol::kServerFd);
+}
+
+// Setting up the standard streams and their locale takes longer than a small case, and reads nothing.
+void prepare_streams() {
+  if (!_ZNSt8ios_base4InitC1Ev || !_ZNSt8ios_base4InitD1Ev) return;
+  char init = 0;
+  _ZNSt8ios_base4InitC1Ev(&init);
+  _ZNSt8ios_base4InitD1Ev(&init);
+}
+
+char* find_mode() {
+  constexpr std::size_t kLength = sizeof protocol::kModeVariable - 1;
+  for (char** entry = __environ; *entry; ++entry) {
+    if (std::strncmp(*entry, protocol::kModeVariable, kLength) == 0 && std::strlen(*entry) == kLength + 2) {
+      return *entry + kLength;
+    }
+  }
+  return nullptr;
+}
+
+}  // namespace
+
+extern "C" __attribute__((constructor(101))) void lockstep_start() {
+  char* const letters = find_mode();
+  if (!letters) return;
+  const char mode = letters[0];
+  if (letters[1] == protocol::kCounting) {
+    shared_counters =
+        map_or_die<protocol::Counters>(sizeof(protocol::Counters), MAP_SHARED, protocol::kCountersFd);
+    sys(SYS_close, protocol::kCountersFd);
+  }
+  letters[0] = letters[1] = '-';  // what this program executes in turn is an ordinary process
+  if (mode == protocol::kForkMode) {
+    prepare_streams();
+    serve_forks();
+  } else if (mode == protocol::kSnapshotMode) {
+    if (!lockstep_snapshot) die(1);
+    prepare_streams();
+    lockstep_snapshot(shared_counters);
+  }
+}
+
+extern "C" void __sanitizer_cov_trace_pc() {  // NOLINT(bugprone-reserved-identifier)
+  if (shared_counters) shared_counters->add(reinterpret_cast<std::uintptr_t>(__builtin_return_address(0)));
+}
+
+}  // namespace lockstep::runner::runtime
