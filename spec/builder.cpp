@@ -21,6 +21,7 @@ bool Builder::repair(Case& draft, Sizes sizes, Chooser& chooser, uint64_t seed) 
   walk_.random = Random(seed);
   walk_.vertex_ranks.clear();
   wasted_ = 0;
+  too_large_ = false;
   std::fill(failures_.begin(), failures_.end(), 0);
   for (int number = 0; number < kPasses; ++number) {
     if (number > 0 || sizes == Sizes::recount) recount(walk_, draft);
@@ -74,7 +75,7 @@ bool Builder::roll_back(const Mark& mark) {
   // A long row is tried only a few times, and a short one often.
   const size_t lost = before - size();
   wasted_ += 1 + (lost > 1000 ? 16 * lost : lost);
-  return !exact() && wasted_ < 4000 + 64 * (size() + draft_->items());
+  return !exact() && !too_large_ && wasted_ < 4000 + 64 * (size() + draft_->items());
 }
 
 bool Builder::block(const Node& parent) {
@@ -90,10 +91,17 @@ bool Builder::block(const Node& parent) {
   return true;
 }
 
+bool Builder::has_room(Int items) {
+  if (items <= Int{max_items} - Int{size()}) return true;
+  too_large_ = true;
+  walk_.failure = {};
+  return false;
+}
+
 bool Builder::extent(const Extent& extent, Int& count) {
   walk_.fault = nullptr;
   count = walk_.evaluate(extent.expression);
-  if (walk_.fault == nullptr && count >= 0 && count <= Int{max_items} - Int{size()}) return true;
+  if (walk_.fault == nullptr && count >= 0 && has_room(count)) return true;
   walk_.failure = {};
   return false;
 }
@@ -116,11 +124,11 @@ bool Builder::repeat(const Node& node) {
         continue;
       }
     } else if ((dropped && !pads_ && recountable) || !fresh_round(node)) {
-      if (!recountable) return false;
+      if (!recountable || too_large_) return false;
       short_ = true;
       break;
     }
-    if (size() > max_items) return false;
+    if (!has_room(0)) return false;
     if (node.repeat == kNone) walk_.forget(0);
     ++index;
   }
@@ -229,7 +237,7 @@ bool Builder::array(const Field& field, Int draft, int attempt) {
       placed = place(field, kBlank, attempt + retry);
       blamed_ = outer_blame;
     }
-    if (size() > max_items) return false;
+    if (!has_room(0)) return false;
     if (!placed) break;
     out_.elements.push_back((field.is_string() ? walk_.texts : walk_.slots)[field.id]);
     if (self_contained) walk_.forget(journal);

@@ -48,6 +48,8 @@ class Builder {
 
   /// After a failure: the condition that failed most often, in Spec::origins; kNone if it was a size.
   int culprit() const;
+  /// After a failure: whether the case would have passed max_items.
+  bool too_large() const { return too_large_; }
   const Spec& spec() const { return spec_; }
 
   /// Larger cases fail quickly. Counts lines, values and characters.
@@ -79,6 +81,7 @@ class Builder {
   bool place_word(const Field& field, const Range& range, std::string_view wanted);
   bool accepts(const Field& field, Int value);
   bool extent(const Extent& extent, Int& count);
+  bool has_room(Int items);
   bool exact() const { return walk_.mode == Walk::Mode::enumerate; }
   int draft_node() const {
     return at_ < draft_->rows.size() ? static_cast<int>(draft_->rows[at_].node) : kNone;
@@ -99,6 +102,7 @@ class Builder {
   int blamed_ = kNone;
   bool futile_ = false;  ///< another attempt at this row would fail alike
   bool sweeping_ = false;
+  bool too_large_ = false;
   size_t wasted_ = 0;
   std::vector<size_t> failures_;
 };

@@ -187,10 +187,7 @@ bool Builder::place_text(const Field& field, const Offer& offer, Int draft, int 
   const Int wanted_length =
       wanted.empty() ? chooser_->value(walk_, field, offer, attempt) : Int{wanted.size()};
   const auto length = static_cast<size_t>(offer.range.clamp(wanted_length));
-  if (Int{size()} + length > max_items) {
-    walk_.failure = {};
-    return false;
-  }
+  if (!has_room(length)) return false;
   const size_t start = out_.characters.size();
   out_.characters.resize(start + length);
   char* text = &out_.characters[start];

@@ -1,0 +1,245 @@
+#include "generators/follower.hpp"
+
+#include <numeric>
+
+namespace lockstep::generators {
+namespace {
+
+using spec::Field;
+using spec::kBlank;
+using spec::Node;
+using spec::Walk;
+using Order = NodePattern::Order;
+
+const int kNoisyHabits[] = {named(habits(), "extremes"), named(habits(), "seen before"),
+                            named(habits(), "uniform")};
+
+void arrange(std::vector<uint32_t>& items, uint64_t size, Order order, Random& random) {
+  items.resize(order == Order::natural ? 0 : size);
+  std::iota(items.rbegin(), items.rend(), 0);
+  for (size_t i = items.size(); order == Order::shuffled && i > 1; --i)
+    std::swap(items[i - 1], items[random.below(i)]);
+}
+
+}  // namespace
+
+Follower::Follower(const spec::Spec& spec, const Roles& roles)
+    : spec_(spec),
+      roles_(roles),
+      lines_(spec.nodes.size()),
+      planned_(spec.fields.size()),
+      previous_(spec.fields.size()) {}
+
+void Follower::follow(const Profile& profile) {
+  profile_ = &profile;
+  seen_ = 0;
+  std::ranges::fill(planned_, kBlank);
+  std::ranges::fill(previous_, 0);
+  for (LineState& line : lines_) line.rows = 0;
+}
+
+void Follower::enter(Walk& walk, const Node& repeat) {
+  for (int id = repeat.id + 1; id <= repeat.last; ++id) {
+    lines_[id].rows = 0;
+    lines_[id].expected = std::max<uint64_t>(static_cast<uint64_t>(walk.rounds[repeat.id]), 1);
+    lines_[id].graph_ready = false;
+  }
+}
+
+size_t Follower::operation(Walk& walk, const Node& repeat) {
+  const size_t kinds = repeat.operations.size();
+  if (kinds == 1) return 0;
+  const std::vector<Phase>& phases = profile_->nodes[repeat.id].phases;
+  const auto index = static_cast<uint64_t>(walk.slots[repeat.index_slot]);
+  const Phase* phase = phases.data();
+  if (phases.size() > 1) {
+    uint64_t length = 0;
+    for (const Phase& each : phases) length += each.length;
+    // Rounding up keeps the last row for the last phase.
+    for (uint64_t at = ((index + 1) * length - 1) / static_cast<uint64_t>(walk.rounds[repeat.id]);
+         at >= phase->length; ++phase)
+      at -= phase->length;
+  }
+  uint64_t total = 0;
+  for (size_t i = 0; i < kinds; ++i) total += phase->weights[i % Phase::kWeights];
+  if (total == 0) return walk.random.below(kinds);
+  size_t choice = 0;
+  for (uint64_t at = phase->in_turn ? index % total : walk.random.below(total);
+       at >= phase->weights[choice % Phase::kWeights]; ++choice) {
+    at -= phase->weights[choice % Phase::kWeights];
+  }
+  return choice;
+}
+
+void Follower::open(Walk& walk, const Node& line, int attempt) {
+  std::fill_n(planned_.begin() + line.first_field, line.field_count, kBlank);
+  if (attempt > 0) return;
+  ++lines_[line.id].rows;
+  const NodePattern& pattern = profile_->nodes[line.id];
+  if (pattern.shape != 0 && roles_.edges[line.id] && line.repeat != kNone)
+    plan_edge(walk, line, *roles_.edges[line.id]);
+  if (pattern.echo != 0 && line.repeat != kNone && walk.random.one_in(pattern.echo)) plan_echo(walk, line);
+}
+
+void Follower::prepare_graph(Walk& walk, const Node& line, const spec::EdgeFields& edge) {
+  LineState& state = lines_[line.id];
+  const NodePattern& pattern = profile_->nodes[line.id];
+  state.graph_ready = true;
+  state.vertices = walk.steady_range(spec_.fields[edge.from], {line.repeat});
+  state.vertices.cover(walk.steady_range(spec_.fields[edge.to], {line.repeat}));
+  state.used = static_cast<uint64_t>(
+      std::clamp<Int>(state.vertices.high - state.vertices.low + 1, 1, Int{state.expected} + 1));
+  arrange(state.labels, state.used, pattern.labels, walk.random);
+  arrange(state.order, line.is_operation() ? 0 : state.expected, pattern.edges, walk.random);
+  walk.vertex_ranks.resize(state.labels.size());
+  for (uint32_t rank = 0; rank < state.labels.size(); ++rank) walk.vertex_ranks[state.labels[rank]] = rank;
+}
+
+void Follower::plan_edge(Walk& walk, const Node& line, const spec::EdgeFields& edge) {
+  LineState& state = lines_[line.id];
+  if (!state.graph_ready) prepare_graph(walk, line, edge);
+  const NodePattern& pattern = profile_->nodes[line.id];
+  const uint64_t row = state.rows - 1;
+  auto [from, to] = shapes()[pattern.shape].edge({walk.random,
+                                                  {0, state.used - 1},
+                                                  row < state.order.size() ? state.order[row] : row,
+                                                  state.expected,
+                                                  pattern.seed});
+  if (!state.labels.empty()) std::tie(from, to) = Edge{state.labels[from], state.labels[to]};
+  const bool rising = spec_.fields[edge.to].at_least == edge.from;
+  if (rising ? from > to
+             : pattern.ends == Order::reversed || (pattern.ends == Order::shuffled && walk.random.one_in(2)))
+    std::swap(from, to);
+  planned_[edge.from] = state.vertices.low + from;
+  planned_[edge.to] = state.vertices.low + to;
+}
+
+/// Copies an earlier row's values into the fields of the same name, or else of the same family.
+void Follower::plan_echo(Walk& walk, const Node& line) {
+  const spec::Case& so_far = *walk.data;
+  const size_t earlier = so_far.rows.size() - 1;
+  if (earlier == 0) return;
+  const spec::Row& row =
+      so_far.rows[earlier - 1 -
+                  walk.random.below(walk.random.one_in(2) ? std::min<size_t>(earlier, 2) : earlier)];
+  const Node& source = spec_.nodes[row.node];
+  for (int id = line.first_field; id < line.first_field + line.field_count; ++id) {
+    if (spec_.fields[id].is_array() || roles_[id].is_axis() || walk.random.one_in(6)) continue;
+    for (int other = source.first_field; other < source.first_field + source.field_count; ++other) {
+      const bool alike = roles_[other].name == roles_[id].name ||
+                         (planned_[id] == kBlank && roles_[other].family == roles_[id].family);
+      if (alike && !spec_.fields[other].is_array() && !spec_.fields[other].is_string())
+        planned_[id] = so_far.cells[row.first_cell + spec_.fields[other].cell];
+    }
+  }
+}
+
+Draw Follower::draw(Walk& walk, const Field& field, const Range& range) {
+  const FieldPattern& pattern = profile_->fields[field.id];
+  const LineState& line = lines_[field.node];
+  Draw draw{walk.random,
+            range,
+            0,
+            1,
+            pattern.seed,
+            pattern.stride,
+            previous_[field.id],
+            {recent_.data(), std::min(seen_, recent_.size())}};
+  if (field.is_array()) {
+    draw.index = static_cast<uint64_t>(walk.slots[spec_.element_index_slot]);
+    draw.count = static_cast<uint64_t>(walk.array_length);
+  } else if (line.rows > 0) {
+    draw.index = std::min(line.rows, line.expected) - 1;
+    draw.count = line.expected;
+  }
+  return draw;
+}
+
+/// The part of what is on offer that the profile's scale allows.
+Range Follower::window(Walk& walk, const Field& field, const spec::Offer& offer) const {
+  const FieldPattern& pattern = profile_->fields[field.id];
+  const Role& role = roles_[field.id];
+  Range range = offer.range;
+  Int reach = pattern.reach;
+  if (role.kind == Role::Kind::size) {
+    Int items = profile_->items;
+    for (const int factor : role.factors)
+      items = spec::floor_divide(items, std::max<Int>(walk.slots[factor], 1));
+    // What a sum bounds is bounded in all, however many share it.
+    const bool bounded = offer.share >= 0 && profile_->items > offer.range.high;
+    if (!bounded) reach = std::min(reach, std::max<Int>(items, 1));
+  } else if (field.decimals > 0 && reach < spec::kInfinity && pattern.seed % 2 == 0) {
+    reach *= spec::power_of_ten(field.decimals);
+  }
+  if (offer.share >= 0 && pattern.shares) {
+    const Int room = role.kind == Role::Kind::size ? offer.share : 2 * offer.share;
+    offer.falling ? range.at_least(range.high - room) : range.at_most(range.low + room);
+  }
+  if (reach < spec::kInfinity) range.intersect({range.simplest() - reach, range.simplest() + reach});
+  return range;
+}
+
+Int Follower::choose(Walk& walk, const Field& field, const spec::Offer& offer, int attempt) {
+  if (!field.is_array() && planned_[field.id] != kBlank) return planned_[field.id];
+  const Role& role = roles_[field.id];
+  const NodePattern& line = profile_->nodes[field.node];
+  Draw d = draw(walk, field, window(walk, field, offer));
+  if (attempt > 0) {
+    // Later attempts go outside the window, and towards simple values, which break fewer conditions.
+    if (attempt % 3 == 0 && role.kind != Role::Kind::size) d.range = offer.range;
+    return attempt % 3 == 2 ? Chooser::value(walk, field, offer, attempt / 3) : walk.random.within(d.range);
+  }
+  if (profile_->noise != 0 && !role.is_axis() && walk.random.one_in(profile_->noise))
+    return d.range.clamp(habits()[walk.random.pick(kNoisyHabits)].draw(d));
+  if (role.is_parent && shapes()[line.shape].is_tree) {
+    return offer.range.low +
+           shapes()[line.shape].edge({walk.random, {0, d.count}, d.index, d.count, line.seed}).first;
+  }
+  const SpanHabit& span = span_habits()[line.span];
+  if (role.right_end != kNone && span.left != nullptr) {
+    d.previous = previous_[role.right_end];
+    return d.range.clamp(span.left(d));
+  }
+  if (field.at_least != kNone && !role.is_axis() && span.right != nullptr)
+    return d.range.clamp(span.right(d));
+  return d.range.clamp(habits()[profile_->fields[field.id].habit].draw(d));
+}
+
+Int Follower::value(Walk& walk, const Field& field, const spec::Offer& offer, int attempt) {
+  return recent_[seen_++ % recent_.size()] = previous_[field.id] = choose(walk, field, offer, attempt);
+}
+
+size_t Follower::pick(Walk& walk, const Field& field, size_t count) {
+  const Range positions{0, count - 1};
+  if (walk.random.one_in(8)) return walk.random.below(count);
+  return static_cast<size_t>(
+      positions.clamp(habits()[profile_->fields[field.id].habit].draw(draw(walk, field, positions))));
+}
+
+void Follower::text(Walk& walk, const Field& field, char* out, size_t length, int attempt) {
+  const std::string_view alphabet = field.alphabet;
+  Random fixed(profile_->letters);
+  const size_t count = std::min<size_t>(alphabet.size(), fixed.one_in(4) ? 3 : 2);
+  const size_t first = fixed.one_in(2)   ? 0
+                       : fixed.one_in(2) ? alphabet.size() - count
+                                         : fixed.below(alphabet.size());
+  std::string letters;
+  for (size_t i = 0; i < count; ++i) letters += alphabet[(first + i) % alphabet.size()];
+  std::swap(letters[0], fixed.pick(letters));
+
+  // The first string is often the pattern that the others are searched for.
+  const std::string& characters = walk.data->characters;
+  std::string_view earlier(characters.data(), out - characters.data());
+  const auto first_string = std::ranges::find_if(spec_.fields, &Field::is_string);
+  if (first_string->id < field.id && !walk.random.one_in(4)) {
+    const spec::Span span = spec::Span::of(walk.texts[first_string->id]);
+    if (span.offset + span.length <= earlier.size() && spec_.nodes[first_string->node].repeat == kNone &&
+        !first_string->is_array())
+      earlier = earlier.substr(span.offset, span.length);
+  }
+  const FieldPattern& pattern = profile_->fields[field.id];
+  text_habits()[attempt > 0 ? 0 : pattern.text].fill({walk.random, letters, alphabet, earlier, pattern.seed},
+                                                     {out, length});
+}
+
+}  // namespace lockstep::generators

@@ -1,0 +1,51 @@
+#pragma once
+
+#include "generators/profile.hpp"
+#include "spec/builder.hpp"
+
+namespace lockstep::generators {
+
+/// The Chooser that follows a profile. It keeps references to the spec and the roles.
+class Follower : public spec::Chooser {
+ public:
+  Follower(const spec::Spec& spec, const Roles& roles);
+
+  /// The profile must outlive the building.
+  void follow(const Profile& profile);
+
+  void enter(spec::Walk& walk, const spec::Node& repeat) override;
+  void open(spec::Walk& walk, const spec::Node& line, int attempt) override;
+  size_t operation(spec::Walk& walk, const spec::Node& repeat) override;
+  Int value(spec::Walk& walk, const spec::Field& field, const spec::Offer& offer, int attempt) override;
+  size_t pick(spec::Walk& walk, const spec::Field& field, size_t count) override;
+  void text(spec::Walk& walk, const spec::Field& field, char* out, size_t length, int attempt) override;
+
+ private:
+  struct LineState {
+    uint64_t rows = 0;  ///< made since its repeat began
+    uint64_t expected = 1;
+    bool graph_ready = false;
+    Range vertices;
+    uint64_t used = 0;  ///< vertices that the shape uses
+    std::vector<uint32_t> labels;
+    std::vector<uint32_t> order;
+  };
+
+  Draw draw(spec::Walk& walk, const spec::Field& field, const Range& range);
+  Range window(spec::Walk& walk, const spec::Field& field, const spec::Offer& offer) const;
+  Int choose(spec::Walk& walk, const spec::Field& field, const spec::Offer& offer, int attempt);
+  void prepare_graph(spec::Walk& walk, const spec::Node& line, const spec::EdgeFields& edge);
+  void plan_edge(spec::Walk& walk, const spec::Node& line, const spec::EdgeFields& edge);
+  void plan_echo(spec::Walk& walk, const spec::Node& line);
+
+  const spec::Spec& spec_;
+  const Roles& roles_;
+  const Profile* profile_ = nullptr;
+  std::vector<LineState> lines_;
+  std::vector<Int> planned_;   ///< per field: a value that the row's edge or echo calls for
+  std::vector<Int> previous_;  ///< per field
+  std::array<Int, 16> recent_{};
+  size_t seen_ = 0;
+};
+
+}  // namespace lockstep::generators

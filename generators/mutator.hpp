@@ -1,0 +1,38 @@
+#pragma once
+
+#include "generators/draft.hpp"
+#include "generators/follower.hpp"
+
+namespace lockstep::generators {
+
+/// Structure-aware mutation and crossover: a rough edit, then repair. It keeps a reference to the spec.
+class Mutator {
+ public:
+  explicit Mutator(const spec::Spec& spec);
+  Mutator(const Mutator&) = delete;
+  Mutator& operator=(const Mutator&) = delete;
+
+  /// Changes a valid case into another. Returns the mutation's name; or nothing, with the case as it
+  /// was, if none applied. New values are drawn as for `size`.
+  std::string_view mutate(Case& input, uint64_t seed, Size size = Size::values);
+  /// Splices rounds, elements or text of another valid case into this one.
+  bool cross(Case& input, const Case& other, uint64_t seed);
+
+  /// No mutation makes a case larger than this many lines, values and characters.
+  size_t& max_items() { return builder_.max_items; }
+
+  uint64_t attempts = 0;
+  uint64_t give_ups = 0;
+
+ private:
+  bool repair(Case& input, spec::Sizes sizes, Random& random, Size size);
+
+  const spec::Spec& spec_;
+  Roles roles_;
+  spec::Builder builder_;
+  Follower follower_;
+  Profile profile_;
+  Case draft_;
+};
+
+}  // namespace lockstep::generators

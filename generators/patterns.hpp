@@ -1,0 +1,97 @@
+// The tables of ways to fill a field, a range, a graph and a string. A new way is a new entry.
+#pragma once
+
+#include <span>
+#include <string_view>
+#include <utility>
+
+#include "spec/integer.hpp"
+
+namespace lockstep::generators {
+
+using spec::Int;
+using spec::Random;
+using spec::Range;
+
+/// What a pattern may look at. Patterns are functions of position, so they scale to any size.
+struct Draw {
+  Random& random;
+  Range range;
+  uint64_t index = 0;  ///< of the element, or of the row among those of its line
+  uint64_t count = 1;
+  uint64_t seed = 0;            ///< fixes the pattern's own parameters
+  Int stride = 0;               ///< for `multiples`; 0 lets the seed decide
+  Int previous = 0;             ///< this field's last value
+  std::span<const Int> recent;  ///< the last few values of all fields
+
+  /// Parameter number `which`, the same for every draw with this seed.
+  Random fixed(uint64_t which) const { return Random(seed + which * 0x632be59bd9b4e019); }
+};
+
+struct Habit {
+  std::string_view name;
+  int weight;  ///< how often a swarm profile takes it
+  Int (*draw)(const Draw&);
+};
+std::span<const Habit> habits();
+
+/// A way to choose both ends of a range. A null end is left to the field's habit.
+struct SpanHabit {
+  std::string_view name;
+  int weight;
+  Int (*left)(const Draw&);  ///< `previous` is the last right end
+  Int (*right)(const Draw&);
+};
+std::span<const SpanHabit> span_habits();
+
+using Edge = std::pair<uint64_t, uint64_t>;
+
+/// Edge `index` of `count` over vertices 0 .. range.high. The tree shapes give vertex index + 1 its
+/// parent, and go on with further edges once the tree is whole.
+struct Shape {
+  std::string_view name;
+  int weight;
+  bool is_tree;
+  Edge (*edge)(const Draw&);
+};
+std::span<const Shape> shapes();
+
+struct TextDraw {
+  Random& random;
+  std::string_view letters;  ///< the few that this case favours
+  std::string_view alphabet;
+  std::string_view earlier;  ///< some of the case's text so far
+  uint64_t seed = 0;
+};
+
+struct TextHabit {
+  std::string_view name;
+  int weight;
+  void (*fill)(const TextDraw&, std::span<char>);
+};
+std::span<const TextHabit> text_habits();
+
+/// The position of an entry that must be there.
+template <class Entry>
+int named(std::span<const Entry> table, std::string_view name) {
+  return static_cast<int>(std::ranges::find(table, name, &Entry::name) - table.begin());
+}
+
+template <class Entry>
+int weighted(std::span<const Entry> table, Random& random) {
+  // Each table has its own entry type, and so its own total.
+  static const uint64_t total = [&] {
+    uint64_t sum = 0;
+    for (const Entry& entry : table) sum += entry.weight;
+    return sum;
+  }();
+  int index = 0;
+  for (auto left = static_cast<int>(random.below(total)); left >= table[index].weight; ++index)
+    left -= table[index].weight;
+  return index;
+}
+
+int bit_length(Int value);
+Int square_root(Int value);
+
+}  // namespace lockstep::generators

@@ -1,0 +1,126 @@
+#include "generators/roles.hpp"
+
+namespace lockstep::generators {
+namespace {
+
+using spec::Field;
+using spec::Node;
+using spec::Spec;
+
+std::vector<int> fields_in(const Spec& spec, int expression) {
+  std::vector<int> fields;
+  if (expression == kNone) return fields;
+  spec.expressions.each_slot(expression, [&](int slot) {
+    if (spec.is_field(slot)) fields.push_back(slot);
+  });
+  return fields;
+}
+
+/// Marks the fields of nested extents as sizes that multiply.
+void mark_sizes(const Spec& spec, const Node& node, std::vector<int> outer, std::vector<Role>& roles) {
+  const auto multiply = [&](std::vector<int>& chain, const std::vector<int>& sizes) {
+    for (const int size : sizes) {
+      roles[size].kind = Role::Kind::size;
+      for (const int other : chain) {
+        std::vector<int>& factors = roles[std::max(size, other)].factors;
+        if (other != size && std::ranges::count(factors, std::min(size, other)) == 0)
+          factors.push_back(std::min(size, other));
+      }
+      chain.push_back(size);
+    }
+  };
+  if (node.is_repeat()) multiply(outer, fields_in(spec, node.count.expression));
+  for (int id = node.first_field; id < node.first_field + node.field_count; ++id) {
+    const Field& field = spec.fields[id];
+    std::vector<int> chain = outer;
+    multiply(chain, fields_in(spec, field.length.expression));
+    if (!field.is_string()) continue;
+    multiply(chain, {field.text_length.driver == kNone ? id : field.text_length.driver});
+    roles[id].kind = Role::Kind::size;
+  }
+  for (const int child : node.children) mark_sizes(spec, spec.nodes[child], outer, roles);
+}
+
+/// The field on an earlier line that an upper bound comes from, through counters and `index` too.
+int axis_of(const Spec& spec, const Field& field, Role& role) {
+  int axis = kNone;
+  for (const spec::Bound& bound : field.moving_bounds) {
+    if (bound.is_lower()) continue;
+    spec.expressions.each_slot(bound.rest, [&](int slot) {
+      std::vector<int> sources{slot};
+      if (!spec.is_field(slot)) {
+        const bool element = slot == spec.element_index_slot;
+        const int repeat = spec.nodes[field.node].repeat;
+        role.is_parent |= element || (repeat != kNone && slot == spec.nodes[repeat].index_slot);
+        sources = fields_in(spec, element ? field.length.expression : spec.slot_sources[slot]);
+      }
+      for (const int source : sources) {
+        const Field& other = spec.fields[source];
+        const bool header = other.node != field.node || spec.nodes[other.node].repeat == kNone ||
+                            !spec.nodes[other.node].is_operation();
+        if (axis == kNone && header && !other.is_array() &&
+            other.moving_bounds.size() <= field.moving_bounds.size() + 1)
+          axis = source;
+      }
+    });
+  }
+  return axis;
+}
+
+std::optional<spec::EdgeFields> likely_edge(const Spec& spec, const Node& line,
+                                            const std::vector<Role>& roles) {
+  if (line.edge || line.repeat == kNone) return line.edge;
+  for (int id = line.first_field; id + 1 < line.first_field + line.field_count; ++id) {
+    const auto is_vertex = [&](int field) {
+      return roles[field].kind == Role::Kind::position && !spec.fields[field].is_array() &&
+             spec.fields[field].taken_from == kNone;
+    };
+    if (is_vertex(id) && is_vertex(id + 1) && roles[id].axis == roles[id + 1].axis)
+      return spec::EdgeFields{id, id + 1};
+  }
+  return {};
+}
+
+}  // namespace
+
+Roles::Roles(const Spec& spec) : fields(spec.fields.size()) {
+  mark_sizes(spec, spec.nodes[0], {}, fields);
+  for (const Field& field : spec.fields) {
+    Role& role = fields[field.id];
+    role.name = std::ranges::find(spec.fields, field.name, &Field::name)->id;
+    role.is_distinct = field.is_array() && !field.guides.empty() && !field.scoped_rules.empty();
+    if (field.at_least != kNone && !field.is_string() && fields[field.at_least].kind != Role::Kind::size)
+      fields[field.at_least].right_end = field.id;
+    if (role.kind == Role::Kind::size) continue;
+    role.axis = axis_of(spec, field, role);
+    if (role.axis != kNone && fields[role.axis].kind == Role::Kind::position)
+      role.axis = fields[role.axis].axis;
+    if (role.axis == kNone) continue;
+    role.kind = Role::Kind::position;
+    if (fields[role.axis].kind == Role::Kind::value) fields[role.axis].kind = Role::Kind::dimension;
+  }
+  for (const Field& field : spec.fields) {
+    Role& role = fields[field.id];
+    if (field.taken_from != kNone && role.kind == Role::Kind::value &&
+        fields[field.taken_from].kind == Role::Kind::position) {
+      role.kind = Role::Kind::position;
+      role.axis = fields[field.taken_from].axis;
+    }
+    const auto sibling = std::ranges::find(fields, role.axis, &Role::axis) - fields.begin();
+    const int kin = role.axis != kNone          ? static_cast<int>(sibling)
+                    : field.at_least != kNone   ? field.at_least
+                    : field.taken_from != kNone ? std::min(field.taken_from, role.name)
+                                                : role.name;
+    role.family =
+        kin < field.id && !role.is_axis() && !fields[kin].is_axis() && spec.fields[kin].type == field.type
+            ? fields[kin].family
+            : field.id;
+    if (role.axis != kNone)
+      fields[role.axis].origin =
+          sibling == field.id ? field.range.low : std::min(fields[role.axis].origin, field.range.low);
+  }
+  for (const Node& node : spec.nodes)
+    edges.push_back(node.is_line() ? likely_edge(spec, node, fields) : std::nullopt);
+}
+
+}  // namespace lockstep::generators

@@ -1,0 +1,45 @@
+// What each field is for, worked out from the spec's shape. Roles steer which values are tried. They
+// never decide what is valid, so a wrong guess costs only time.
+#pragma once
+
+#include <vector>
+
+#include "spec/spec.hpp"
+
+namespace lockstep::generators {
+
+using spec::Int;
+using spec::kNone;
+
+struct Role {
+  enum class Kind {
+    size,       ///< a count or a length
+    dimension,  ///< bounds other lines' fields, but costs no input, like the K of 0 <= s < K
+    position,   ///< bounded by a size or a dimension
+    value,
+  };
+
+  Kind kind = Kind::value;
+  int name = 0;            ///< the first field with the same name
+  int family = 0;          ///< the first field whose values are of the same sort: by name, range end or bound
+  int axis = kNone;        ///< the size or dimension that bounds it
+  Int origin = 0;          ///< of an axis: its first position
+  int right_end = kNone;   ///< of a range's left end
+  bool is_parent = false;  ///< bounded by `index`, like a vertex's parent
+  bool is_distinct = false;
+  std::vector<int> factors;  ///< earlier sizes by which this size is multiplied in the case's size
+
+  bool is_axis() const { return kind == Kind::size || kind == Kind::dimension; }
+};
+
+struct Roles {
+  explicit Roles(const spec::Spec& spec);
+
+  std::vector<Role> fields;
+  /// Per node: the line's edge, as a rule declares it or as two like positions suggest.
+  std::vector<std::optional<spec::EdgeFields>> edges;
+
+  const Role& operator[](int field) const { return fields[field]; }
+};
+
+}  // namespace lockstep::generators
