@@ -2,6 +2,8 @@ find_package(rapidcheck REQUIRED)
 
 lockstep_library(generators
   SOURCES roles.cpp habits.cpp shapes.cpp strings.cpp profile.cpp follower.cpp generator.cpp reach.cpp
-          enumerator.cpp draft.cpp mutator.cpp rapidcheck.cpp
+          enumerator.cpp draft.cpp mutator.cpp rapidcheck.cpp libfuzzer.cpp
           shrink/shrinker.cpp shrink/rounds.cpp shrink/axis.cpp shrink/values.cpp
   LIBS lockstep_spec rapidcheck)
+# libFuzzer's hooks are linked only into programs that use them.
+set_source_files_properties(libfuzzer.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

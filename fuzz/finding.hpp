@@ -1,0 +1,67 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "runner/checker.hpp"
+
+namespace lockstep::fuzz {
+
+enum class Verdict { wrong_answer, crash, time_limit, memory_limit, output_limit };
+
+/// "wrong-answer", "crash", "time-limit", "memory-limit" or "output-limit".
+std::string_view to_string(Verdict verdict);
+
+/// How one engine failed on one case.
+struct Failure {
+  size_t engine = 0;  ///< in Setup::engines
+  Verdict verdict = Verdict::wrong_answer;
+  runner::Variant variant = runner::Variant::plain;  ///< the build that shows it
+  bool flaky = false;
+  std::string site;    ///< of a crash
+  std::string detail;  ///< a report, a checker's message, or a pair's calls
+  std::string output;  ///< the engine's
+  std::optional<std::string> answer;
+  std::string answered_by;  ///< "oracle", "reference" or "answer file"
+  std::optional<runner::Difference> difference;
+
+  bool same_kind(const Failure& other) const { return verdict == other.verdict && site == other.site; }
+};
+
+struct Finding {
+  std::string input;
+  Failure failure;
+  std::string engine;  ///< its name
+  std::string build;
+  /// Findings of one engine with equal causes are taken to show one bug.
+  std::string cause;
+  size_t query_line = 0;  ///< the input's line, from 1, whose answer differs; 0 if unknown
+  size_t original_lines = 0;
+  size_t evaluations = 0;
+  bool minimal = false;  ///< the minimiser ran to its end
+  uint64_t cases = 0;    ///< judged before it was found
+  double seconds = 0;
+  uint64_t seed = 0;
+  std::string spec_hash;
+  std::string replay;  ///< a command line
+
+  std::string path;        ///< of its .in file, once saved
+  std::string save_error;  ///< why it could not be saved
+};
+
+/// The record that a corpus keeps beside a finding's .in and .ans files. Program output in it is
+/// printable and cut short.
+std::string to_record(const Finding& finding);
+/// Without the input and the answer. Throws std::runtime_error if the record is damaged.
+Finding from_record(std::string_view record);
+
+/// XXH3-64, in 16 hex digits.
+std::string content_id(std::string_view text);
+size_t count_text_lines(std::string_view text);
+/// Quotes a word for a shell, if it needs it.
+std::string shell_word(std::string_view word);
+std::string_view version();
+
+}  // namespace lockstep::fuzz

@@ -1,0 +1,80 @@
+#include "generators/libfuzzer.hpp"
+
+namespace lockstep::generators {
+namespace {
+
+// libFuzzer's hooks take no context.
+TextMutator* installed_mutator = nullptr;
+
+std::string_view bytes_as_text(const uint8_t* data, size_t size) {
+  return {reinterpret_cast<const char*>(data), size};
+}
+
+}  // namespace
+
+TextMutator::TextMutator(const spec::Spec& spec)
+    : spec_(spec), reader_(spec), generator_(spec), mutator_(spec) {
+  installed_mutator = this;
+}
+
+TextMutator::~TextMutator() {
+  if (installed_mutator == this) installed_mutator = nullptr;
+}
+
+/// libFuzzer stacks mutations, so the text is often the one just made.
+bool TextMutator::load(std::string_view text) {
+  if (!text.empty() && text == text_) return true;
+  text_.clear();
+  return reader_.try_read(text, case_);
+}
+
+bool TextMutator::print_within(size_t limit) {
+  spec::print(spec_, case_, text_);
+  if (text_.size() > limit) text_.clear();
+  return !text_.empty();
+}
+
+std::string_view TextMutator::mutate(std::string_view text, size_t limit, uint64_t seed) {
+  if (std::string injected;
+      inject && inject(injected) && injected.size() <= limit && reader_.try_read(injected, case_)) {
+    print_within(limit);
+    return text_;
+  }
+  constexpr Size kSizes[] = {Size::tiny,   Size::tiny,   Size::small, Size::small,
+                             Size::values, Size::values, Size::wide};
+  Random random(seed);
+  mutator_.max_items() = limit / 2;
+  if (!random.one_in(16) && load(text) &&
+      !mutator_.mutate(case_, random.next(), random.pick(kSizes)).empty() && print_within(limit))
+    return text_;
+  for (int tries = 0; tries < 4; ++tries) {
+    generator_.generate(tries == 0 ? random.pick(kSizes) : Size::tiny, random.next(), 0, case_);
+    if (print_within(limit)) break;
+  }
+  return text_;
+}
+
+std::string_view TextMutator::cross(std::string_view text, std::string_view other, size_t limit,
+                                    uint64_t seed) {
+  mutator_.max_items() = limit / 2;
+  if (load(text) && reader_.try_read(other, other_) && mutator_.cross(case_, other_, seed) &&
+      print_within(limit))
+    return text_;
+  return {};
+}
+
+extern "C" size_t LLVMFuzzerCustomMutator(uint8_t* data, size_t size, size_t limit, unsigned seed) {
+  if (installed_mutator == nullptr) return size;
+  const std::string_view text = installed_mutator->mutate(bytes_as_text(data, size), limit, seed);
+  return text.copy(reinterpret_cast<char*>(data), text.size());
+}
+
+extern "C" size_t LLVMFuzzerCustomCrossOver(const uint8_t* data, size_t size, const uint8_t* other,
+                                            size_t other_size, uint8_t* out, size_t limit, unsigned seed) {
+  if (installed_mutator == nullptr) return 0;
+  const std::string_view text =
+      installed_mutator->cross(bytes_as_text(data, size), bytes_as_text(other, other_size), limit, seed);
+  return text.copy(reinterpret_cast<char*>(out), text.size());
+}
+
+}  // namespace lockstep::generators

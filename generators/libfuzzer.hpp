@@ -1,0 +1,42 @@
+// libFuzzer's custom mutator and crossover, over cases in the judge's format.
+#pragma once
+
+#include <functional>
+
+#include "generators/generator.hpp"
+#include "generators/mutator.hpp"
+#include "spec/text.hpp"
+
+namespace lockstep::generators {
+
+/// While one exists, it serves this process's LLVMFuzzerCustomMutator and LLVMFuzzerCustomCrossOver.
+/// It keeps a reference to the spec.
+class TextMutator {
+ public:
+  explicit TextMutator(const spec::Spec& spec);
+  ~TextMutator();
+  TextMutator(const TextMutator&) = delete;
+  TextMutator& operator=(const TextMutator&) = delete;
+
+  /// A valid case of at most `limit` bytes, made from the text, or afresh if that is not valid. Empty
+  /// if none fits.
+  std::string_view mutate(std::string_view text, size_t limit, uint64_t seed);
+  std::string_view cross(std::string_view text, std::string_view other, size_t limit, uint64_t seed);
+
+  /// If set, is asked before each mutation for a case to hand to libFuzzer as it is.
+  std::function<bool(std::string& text)> inject;
+
+ private:
+  bool load(std::string_view text);
+  bool print_within(size_t limit);
+
+  const spec::Spec& spec_;
+  spec::Reader reader_;
+  Generator generator_;
+  Mutator mutator_;
+  Case case_;
+  Case other_;
+  std::string text_;  ///< case_'s, or empty
+};
+
+}  // namespace lockstep::generators
