@@ -1,0 +1,58 @@
+// The grid as one period of time sees it.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+
+#include "engines/beauty/timeline.hpp"
+
+namespace lockstep::engines::beauty {
+
+// Working memory that is not cleared, and is reused from one period to the next.
+template <class T>
+class Scratch {
+ public:
+  // The contents are lost.
+  T* make_room(std::size_t size) {
+    if (size > capacity_) {
+      capacity_ = size + size / 8;
+      items_.reset(new T[capacity_]);
+    }
+    return data();
+  }
+
+  T* data() const { return items_.get(); }
+  T& operator[](std::size_t i) const { return items_.get()[i]; }
+
+ private:
+  std::unique_ptr<T[]> items_;
+  std::size_t capacity_ = 0;
+};
+
+// A row's level is its first white column, which is its beauty plus one. A period knows each row's
+// level as far as the runs that last all through it decide; the other runs are still to be applied.
+//
+// Neither those runs nor the period's queries tell the rows of one band apart. So an add reaches either
+// none of a band, or all of it, or just its lowest rows: those whose known level is the band's least.
+struct Band {
+  std::uint32_t level;   // The least.
+  std::uint32_t lowest;  // How many rows have it.
+  std::uint32_t first_row;
+  std::uint64_t weight_before;  // Of all the rows before this band.
+};
+
+// What the period has added to each row of a band.
+struct Gain {
+  std::uint64_t all, lowest;
+};
+
+struct Period {
+  Range times = {};
+  std::uint32_t band_count = 0, run_count = 0;
+  std::uint32_t max_level = 0;  // Of any band. A run of a later column is never what an add looks for.
+  Scratch<Band> bands;          // One more marks the end.
+  Scratch<Gain> gains;
+  Scratch<Run> runs;  // By column. Each begins or ends within the period.
+};
+
+}  // namespace lockstep::engines::beauty

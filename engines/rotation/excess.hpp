@@ -1,0 +1,62 @@
+// An array of small numbers with point reads, point updates and prefix sums. A leaf holds its numbers as
+// they are, and is summed under a mask; a PrefixSums holds the leaves' totals. Tested against an array.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "engines/common/prefix_sums.hpp"
+
+namespace lockstep::engines::rotation {
+
+// At most 2^18 - 1 numbers, each below 2^20 in magnitude.
+template <Blocks kBlocks>
+class Excess {
+ public:
+  explicit Excess(std::uint32_t size) : values_((size / kLeaf + 1) * kLeaf) {
+    totals_.reset(1, size / kLeaf);
+  }
+
+  LOCKSTEP_INLINE std::int32_t at(std::uint32_t index) const { return values_[index]; }
+
+  template <int kVectorBytes>
+  LOCKSTEP_INLINE void add(std::uint32_t index, std::int32_t delta) {
+    values_[index] += delta;
+    totals_.template add<kVectorBytes>(0, index / kLeaf, delta);
+  }
+
+  // (The sum before `to`) - (the sum before `from`), in either order.
+  template <int kVectorBytes>
+  LOCKSTEP_INLINE std::int64_t difference(std::uint32_t from, std::uint32_t to) const {
+    constexpr int kBytes = kVectorBytes < 4 * kLeaf ? kVectorBytes : 4 * kLeaf, kLanes = kBytes / 4;
+    Vector<std::int32_t, kBytes> sums = {};
+#pragma GCC unroll 8
+    for (int i = 0; i < kLeaf; i += kLanes) {
+      sums += lanes<kBytes>(&values_[(to & -kLeaf) + i]).all & lanes<kBytes>(first(to % kLeaf) + i).all;
+      sums -= lanes<kBytes>(&values_[(from & -kLeaf) + i]).all & lanes<kBytes>(first(from % kLeaf) + i).all;
+    }
+    std::int32_t in_leaves = 0;
+    for (int i = 0; i < kLanes; ++i) in_leaves += sums[i];
+    return in_leaves + totals_.sum_before(0, to / kLeaf) - totals_.sum_before(0, from / kLeaf);
+  }
+
+ private:
+  static constexpr bool kTiny = kBlocks == Blocks::kTiny;
+  static constexpr int kLeafBits = kTiny ? 1 : 6, kLeaf = 1 << kLeafBits;
+
+  struct Mask {
+    std::int32_t ones_then_zeros[2 * kLeaf] = {};
+    constexpr Mask() {
+      for (int i = 0; i < kLeaf; ++i) ones_then_zeros[i] = -1;
+    }
+  };
+  static constexpr Mask kMask{};
+
+  // The mask of a leaf's first `count` numbers.
+  static const std::int32_t* first(std::uint32_t count) { return kMask.ones_then_zeros + kLeaf - count; }
+
+  std::vector<std::int32_t> values_;
+  PrefixSums<std::int64_t, kTiny ? 1 : 3, 18 - kLeafBits> totals_;
+};
+
+}  // namespace lockstep::engines::rotation
