@@ -18,17 +18,6 @@
 namespace lockstep::runner {
 namespace {
 
-Words merged_environment(const Words& overrides) {
-  Words merged = overrides;
-  for (char** entry = environ; *entry; ++entry) {
-    const std::string_view text = *entry;
-    const std::string_view name = text.substr(0, text.find('=') + 1);
-    const auto replaces = [&](const std::string& other) { return other.starts_with(name); };
-    if (std::none_of(overrides.begin(), overrides.end(), replaces)) merged.emplace_back(text);
-  }
-  return merged;
-}
-
 std::vector<char*> pointers_to(Words& words) {
   std::vector<char*> pointers;
   for (std::string& word : words) pointers.push_back(word.data());
@@ -40,7 +29,7 @@ std::vector<char*> pointers_to(Words& words) {
 int spawn_keeper(const Keeper::Setup& setup, int socket) {
   Words command{Cache().file("keeper", embedded::runner_keeper()), std::to_string(getpid()),
                 setup.scratch_prefix + "XXXXXX"};
-  Words variables = merged_environment(setup.environment);
+  command = command + setup.environment;
   // Copies above the target range, so that no dup2 overwrites a later one's source.
   std::array<Fd, protocol::kKeeperFd + 1> sources;
   for (int fd = 0; fd <= protocol::kKeeperFd; ++fd) {
@@ -68,8 +57,8 @@ int spawn_keeper(const Keeper::Setup& setup, int socket) {
   posix_spawnattr_setflags(&attributes,
                            POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF);
   pid_t pid = 0;
-  const int error = posix_spawn(&pid, command[0].c_str(), &actions, &attributes, pointers_to(command).data(),
-                                pointers_to(variables).data());
+  const int error =
+      posix_spawn(&pid, command[0].c_str(), &actions, &attributes, pointers_to(command).data(), environ);
   posix_spawnattr_destroy(&attributes);
   posix_spawn_file_actions_destroy(&actions);
   errno = error;

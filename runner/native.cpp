@@ -57,10 +57,15 @@ Words variant_flags(const Source& source, Variant variant) {
   switch (variant) {
     case Variant::plain: return {};
     case Variant::coverage:
-      // One stretch of code for the user's functions keeps their blocks in different slots.
+      // One stretch of code for the user's functions keeps their blocks in different slots, and the
+      // last two flags keep the branches as they were written.
       if (is_clang(source)) return {"-g1", "-fsanitize-coverage=bb,no-prune,trace-pc"};
-      return {"-g1", "-fsanitize-coverage=trace-pc", "-fno-reorder-functions",
-              "-fno-reorder-blocks-and-partition", "-fno-ssa-phiopt"};
+      return {"-g1",
+              "-fsanitize-coverage=trace-pc",
+              "-fno-reorder-functions",
+              "-fno-reorder-blocks-and-partition",
+              "-fno-ssa-phiopt",
+              "-fno-thread-jumps"};
     case Variant::sanitized:
       return sanitizer_flags(source) +
              Words{"-O1", "-g1", "-fno-omit-frame-pointer", "-D_GLIBCXX_ASSERTIONS"};
@@ -230,6 +235,14 @@ Artifact describe_native(const Source& /*source*/, const std::string& directory,
   if (tier != "spawn") artifact.fork_command = artifact.command;
   artifact.snapshot = tier == "snapshot";
   return artifact;
+}
+
+Words native_flags(const Source& source) {
+  Words flags = standards_for(source) + Words(std::begin(kWrapped), std::end(kWrapped));
+  for (const Variant variant : {Variant::plain, Variant::coverage, Variant::sanitized}) {
+    flags = flags + compile_command(source, variant, "");
+  }
+  return flags;
 }
 
 void precompile_header(const Source& source, Variant variant, const Cache& cache,

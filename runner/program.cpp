@@ -11,7 +11,7 @@
 namespace lockstep::runner {
 namespace {
 
-// Raise it when a change to the flags or to an entry's files makes older entries wrong.
+// Raise it when a change to how a language is built makes older entries wrong.
 constexpr std::string_view kBuildVersion = "1";
 constexpr std::uintmax_t kMaxSourceBytes = 64 << 20;
 
@@ -98,6 +98,7 @@ CompileError::CompileError(const std::string& program, const std::string& output
 Id Recipe::key() const {
   if (progress().key == 0) {
     Words facts = source.flags + Words{std::string(kBuildVersion), source.path, source.text};
+    if (language->native) facts = facts + native_flags(source);
     if (!source.flags.empty()) facts.push_back(source.working_directory);
     for (const char* variable : {"CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "LIBRARY_PATH"}) {
       facts.push_back(environment(variable));

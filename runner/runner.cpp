@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <map>
+#include <system_error>
 
 #include "runner/executor.hpp"
 #include "runner/recipe.hpp"
@@ -140,12 +141,13 @@ class Runner::Impl {
   }
 
   // The user may delete the cache during a campaign; the build is then made again.
+  bool build_is_gone() const { return pin_ && !exists(target_.artifact.directory); }
   void ensure_built() {
     if (!target_.function) target_.artifact = program_.recipe().artifact(target_.variant, pin_);
   }
 
   void spawn(std::string_view input, const Limits& limits, const Words& args, Outcome& outcome) {
-    if (!fresh_ || (pin_ && !exists(target_.artifact.directory))) {
+    if (!fresh_ || build_is_gone()) {
       ensure_built();
       fresh_ = target_.function ? make_fresh_function_host(target_) : make_spawn(target_);
     }
@@ -162,7 +164,14 @@ class Runner::Impl {
     Budget budget = budget_for(limits);
     if (short_stack_) budget.stack_bytes = kShortStack;
     const double start = monotonic_seconds();
-    Executor::Result result = fast_->run(inputs, budget, outcomes);
+    Executor::Result result;
+    try {
+      result = fast_->run(inputs, budget, outcomes);
+    } catch (const std::system_error&) {
+      if (!build_is_gone()) throw;
+      fast_.reset();
+      return serve(inputs, limits, outcomes);
+    }
     trust_.fast_seconds += monotonic_seconds() - start;
     return result;
   }

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import atexit
 import gc
+import io
 import os
 import sys
 
@@ -62,8 +63,9 @@ def run(code: CodeType, namespace: dict[str, object]) -> int:
         sys.modules["threading"]._shutdown()
     atexit._run_exitfuncs()
     flush()
-    # Open files and objects with destructors write when they are collected, and may still use the
-    # program's globals. That holds for a module that is garbage, but not for one that is cleared.
+    for value in list(namespace.values()):
+        if isinstance(value, io.IOBase) and not value.closed and value.writable():
+            value.flush()
     return status
 
 
@@ -112,6 +114,8 @@ def main() -> None:
     status = 1
     try:
         status = run(code, module.__dict__)
+        # Destructors may print, and use the program's globals. Those of a module that is garbage can,
+        # and those of one that is cleared cannot.
         del sys.modules["__main__"], module
         gc.collect()
         flush()

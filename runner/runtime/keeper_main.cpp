@@ -2,8 +2,8 @@
 // their descendants and remove their scratch directory. It is a program of its own, and a small one,
 // because a child's peak memory starts from that of the process that forked it.
 //
-// Usage: keeper OWNER_PID SCRATCH_TEMPLATE, with a socket as protocol::kKeeperFd. Programs inherit the
-// lower descriptors and the environment.
+// Usage: keeper OWNER_PID SCRATCH_TEMPLATE [NAME=VALUE...], with a socket as protocol::kKeeperFd.
+// Programs inherit the lower descriptors, and the environment with those variables added.
 #include <poll.h>
 #include <sys/personality.h>
 #include <sys/prctl.h>
@@ -154,7 +154,8 @@ void serve(int owner, int signals) {
 }  // namespace
 
 int main(int argc, char** argv) {
-  if (argc != 3) return 2;
+  if (argc < 3) return 2;
+  for (int i = 3; i < argc; ++i) putenv(argv[i]);
   // Every signal is blocked from the start: one meant for all of lockstep's processes must not
   // prevent the clean-up.
   sigset_t wakers;

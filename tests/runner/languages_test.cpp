@@ -1,0 +1,96 @@
+#include "tests/runner/support.hpp"
+
+namespace lockstep::runner {
+namespace {
+
+constexpr std::string_view kPython = R"(import atexit, random, sys, threading
+import helper
+word = input()
+helper.calls += 1
+class Late:
+    def __del__(self): print("late", word)
+def deep(n): return n and deep(n - 1) + 1
+if word == "state": print(helper.calls, __name__, len(sys.argv))
+if word == "index": [][0]
+if word == "exit": sys.exit(3)
+if word == "atexit": atexit.register(print, "bye")
+if word == "del": late = Late()
+if word == "file": out = open(1, "w"); out.write("unflushed")
+if word == "thread": threading.Timer(0.01, print, ["after"]).start()
+if word == "deep": sys.setrecursionlimit(10**6); print(deep(100000))
+if word == "random": print(random.random())
+while word == "spin": pass
+)";
+
+TEST(Python, TheForkServerEndsAProgramAsTheInterpreterDoes) {
+  if (!find_executable("python3")) GTEST_SKIP();
+  const Folder folder;
+  const WorkingIn here(folder);
+  folder.write("helper.py", "calls = 0\n");
+  folder.write("sol.py", kPython);
+  const Program program = Program::from_argument("python3 sol.py");
+  EXPECT_FALSE(program.supports(Variant::coverage));
+  for (const Tier tier : {Tier::fork_server, Tier::spawn}) {
+    SCOPED_TRACE(to_string(tier));
+    Runner runner(program, Variant::plain, {tier});
+    for (const auto& [input, output] : {std::pair{"state", "1 __main__ 1\n"},
+                                        {"state", "1 __main__ 1\n"},
+                                        {"atexit", "bye\n"},
+                                        {"del", "late del\n"},
+                                        {"file", "unflushed"},
+                                        {"thread", "after\n"},
+                                        {"deep", "100000\n"}}) {
+      EXPECT_EQ(runner.run(input, kRoomy).output, output);
+    }
+    const Outcome index = runner.run("index", kRoomy);
+    EXPECT_EQ(index.site, "IndexError at sol.py:9");
+    EXPECT_THAT(index.detail, StartsWith("Traceback (most recent call last):\n  File \"sol.py\", line 9"));
+    EXPECT_EQ(runner.run("exit", kRoomy).site, "exit 3");
+    EXPECT_EQ(runner.run("spin", {.cpu_seconds = 0.05}).status, Status::time_limit);
+    const std::string first = runner.run("random", kRoomy).output;
+    EXPECT_NE(runner.run("random", kRoomy).output, first);
+    EXPECT_EQ(runner.tier(), tier);
+  }
+  EXPECT_FALSE(exists("__pycache__"));
+}
+
+TEST(Python, ASyntaxErrorIsACompileError) {
+  if (!find_executable("python3")) GTEST_SKIP();
+  EXPECT_THAT(error_of([] { Program::from_source("sol.py", "\nprint(").build(); }),
+              testing::AllOf(HasSubstr("\"sol.py\", line 2"), HasSubstr("SyntaxError")));
+}
+
+TEST(Rust, BuildsWithItsModulesAndNamesAPanicsLine) {
+  if (!find_executable("rustc")) GTEST_SKIP();
+  const Folder folder;
+  folder.write("table.rs", "pub const VALUES: [u8; 2] = [4, 5];");
+  Runner runner(Program::from_argument(folder.write("my sol.rs", R"(mod table;
+fn main() {
+    let mut line = String::new();
+    std::io::stdin().read_line(&mut line).unwrap();
+    println!("{}", table::VALUES[line.len()]);
+})")));
+  EXPECT_EQ(runner.run("x", kRoomy).output, "5\n");
+  EXPECT_EQ(runner.run("xx", kRoomy).site, "panic at my sol.rs:5");
+  EXPECT_EQ(runner.tier(), Tier::fork_server) << runner.demotion_reason();
+}
+
+TEST(Java, RunsWhateverItsFileIsCalledWithinTheLimits) {
+  if (!find_executable("javac")) GTEST_SKIP();
+  Runner runner(Program::from_source("sol.java", R"(class Helper {}
+public class Main {
+  static int deep(int n) { return n == 0 ? 0 : deep(n - 1) + 1; }
+  public static void main(String[] args) throws Exception {
+    int word = System.in.read();
+    if (word == 'p') Integer.parseInt("x");
+    if (word == 'm') System.out.println(new long[100000000].length);
+    System.out.println(deep(200000));
+  }
+})"));
+  EXPECT_EQ(runner.run("d", kRoomy).output, "200000\n");
+  EXPECT_EQ(runner.run("p", kRoomy).site, "java.lang.NumberFormatException at Main.java:6");
+  EXPECT_EQ(runner.run("m", kRoomy).status, Status::memory_limit);
+}
+
+}  // namespace
+}  // namespace lockstep::runner
