@@ -35,7 +35,7 @@ void Follower::follow(const Profile& profile) {
   seen_ = 0;
   std::ranges::fill(planned_, kBlank);
   std::ranges::fill(previous_, 0);
-  for (LineState& line : lines_) line.rows = 0;
+  for (LineState& line : lines_) line.rows = line.gap = 0;
 }
 
 void Follower::enter(Walk& walk, const Node& repeat) {
@@ -105,6 +105,7 @@ void Follower::plan_edge(Walk& walk, const Node& line, const spec::EdgeFields& e
                                                   row < state.order.size() ? state.order[row] : row,
                                                   state.expected,
                                                   pattern.seed});
+  state.gap = std::max(from, to) - std::min(from, to);
   if (!state.labels.empty()) std::tie(from, to) = Edge{state.labels[from], state.labels[to]};
   const bool rising = spec_.fields[edge.to].at_least == edge.from;
   if (rising ? from > to
@@ -144,7 +145,8 @@ Draw Follower::draw(Walk& walk, const Field& field, const Range& range) {
             pattern.seed,
             pattern.stride,
             previous_[field.id],
-            {recent_.data(), std::min(seen_, recent_.size())}};
+            {recent_.data(), std::min(seen_, recent_.size())},
+            line.gap};
   if (field.is_array()) {
     draw.index = static_cast<uint64_t>(walk.slots[spec_.element_index_slot]);
     draw.count = static_cast<uint64_t>(walk.array_length);

@@ -27,6 +27,7 @@ class Follower : public spec::Chooser {
     bool graph_ready = false;
     Range vertices;
     uint64_t used = 0;  ///< vertices that the shape uses
+    uint64_t gap = 0;   ///< between the ends of the last edge
     std::vector<uint32_t> labels;
     std::vector<uint32_t> order;
   };

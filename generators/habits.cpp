@@ -69,6 +69,83 @@ Int multiple(const Draw& d) {
   return available <= 0 ? d.random.within(d.range) : (first + floor_modulo(d.index, available)) * stride;
 }
 
+/// The bucket counts that libstdc++'s hash tables grow through.
+constexpr uint32_t kBucketCounts[] = {13,    29,    59,    127,   257,    541,    1109,   2357,   5087,
+                                      10273, 20753, 42043, 85229, 172933, 351061, 712697, 1447153};
+
+/// The largest bucket count that a table reaches when it is given multiples of that count. Some seeds
+/// leave room for the rows that add no key.
+Int bucket_count(const Draw& d) {
+  const Int keys = d.count * 3 / (d.seed % 3 == 2 ? 12 : 4);
+  size_t stage = 0;
+  while (stage + 1 < std::size(kBucketCounts) && keys > kBucketCounts[stage] &&
+         d.range.high - d.range.simplest() > Int{kBucketCounts[stage + 1]} * (kBucketCounts[stage] + 1))
+    ++stage;
+  return kBucketCounts[stage];
+}
+
+/// No more keys than buckets, so that the table never grows out of the collisions.
+Int colliding_key(const Draw& d) {
+  const Int buckets = bucket_count(d);
+  Draw cycling = d;
+  cycling.stride = buckets;
+  cycling.index = d.index % static_cast<uint64_t>(buckets);
+  return multiple(cycling);
+}
+
+/// Musser's sequence, on which the median of the first, middle and last values is a bad pivot.
+Int median_killer(const Draw& d) {
+  const uint64_t half = d.count / 4 * 2;
+  const uint64_t i = d.index + 1;
+  const uint64_t rank = i > 2 * half ? i : i > half ? 2 * (i - half) : i % 2 == 1 ? i : half + i - 1;
+  return ramp(d, rank - 1, d.count);
+}
+
+/// Miller and Rabin's test, with the bases that make it exact below 2^64.
+bool is_prime(uint64_t n) {
+  constexpr uint64_t kBases[] = {2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37};
+  const auto times = [n](uint64_t a, uint64_t b) { return static_cast<uint64_t>(spec::Unsigned{a} * b % n); };
+  const int twos = std::countr_zero(n - 1);
+  return std::ranges::all_of(kBases, [&](uint64_t base) {
+    if (n % base == 0) return n == base;
+    uint64_t power = 1;
+    for (uint64_t odd = (n - 1) >> twos; odd > 0; odd /= 2, base = times(base, base))
+      power = odd % 2 == 1 ? times(power, base) : power;
+    if (power == 1) return true;
+    for (int i = 1; i < twos && power != n - 1; ++i) power = times(power, power);
+    return power == n - 1;
+  });
+}
+
+Int largest_prime(const Draw& d) {
+  if (d.range.high < 2) return d.range.high;
+  // A field's top seldom moves from row to row.
+  thread_local Range known{2, 2};
+  if (!known.contains(d.range.high)) {
+    known = {d.range.high, d.range.high};
+    while (!is_prime(static_cast<uint64_t>(known.low))) --known.low;
+  }
+  return known.low;
+}
+
+/// The factors that lead from one superior highly composite number to the next.
+Int many_divisors(const Draw& d) {
+  Int value = 1;
+  for (const int factor : {2, 3, 2, 5, 2, 3, 7, 2, 11, 13, 2, 3, 5, 17, 19, 2, 23, 7, 29, 3, 31, 2, 37, 41}) {
+    if (value * factor > d.range.high) break;
+    value *= factor;
+  }
+  return d.range.high / value * value;
+}
+
+/// One of the two largest, which are Euclid's worst case.
+Int fibonacci_number(const Draw& d) {
+  Int smaller = 1;
+  Int larger = 1;
+  while (smaller + larger <= d.range.high) smaller = std::exchange(larger, smaller + larger);
+  return d.random.one_in(2) ? smaller : larger;
+}
+
 constexpr Habit kHabits[] = {
     {"uniform", 12, [](const Draw& d) { return d.random.within(d.range); }},
     {"lowest", 2, [](const Draw& d) { return d.range.low; }},
@@ -114,6 +191,22 @@ constexpr Habit kHabits[] = {
      }},
     {"multiples", 1, multiple},
     {"square root of the top", 0, [](const Draw& d) { return square_root(2 * d.range.high) + 1; }},
+    {"half of the top", 0, [](const Draw& d) { return d.range.low + width(d) / 2; }},
+    {"alternating ends", 0, [](const Draw& d) { return d.index % 2 == 0 ? d.range.low : d.range.high; }},
+    {"multiples of a hash table's bucket count", 0, colliding_key},
+    {"a hash table's bucket count", 0, bucket_count},
+    {"Thue-Morse sequence", 0, [](const Draw& d) { return d.range.low + std::popcount(d.index) % 2; }},
+    {"median-of-three killer", 0, median_killer},
+    {"the largest prime", 0, largest_prime},
+    {"with many divisors", 0, many_divisors},
+    {"Fibonacci numbers", 0, fibonacci_number},
+    // With these weights, routes of more edges keep turning out shorter.
+    {"growing with the edge's length", 0,
+     [](const Draw& d) {
+       return d.range.low + (d.gap <= 1 ? 0 : Int{d.gap} * (d.seed % 2 == 0 ? 2 : d.gap));
+     }},
+    {"light between neighbours only", 0,
+     [](const Draw& d) { return d.gap == 1 ? d.range.low : d.random.within(d.range); }},
 };
 
 Int low_end(const Draw& d) { return d.range.low; }

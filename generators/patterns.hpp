@@ -23,6 +23,7 @@ struct Draw {
   Int stride = 0;               ///< for `multiples`; 0 lets the seed decide
   Int previous = 0;             ///< this field's last value
   std::span<const Int> recent;  ///< the last few values of all fields
+  uint64_t gap = 0;  ///< how far apart the ends of the row's edge are in its shape; 0 with no shape
 
   /// Parameter number `which`, the same for every draw with this seed.
   Random fixed(uint64_t which) const { return Random(seed + which * 0x632be59bd9b4e019); }

@@ -65,6 +65,13 @@ Edge looped(const Draw& d) {
   return d.random.one_in(3) ? Edge{edge.first, edge.first} : edge;
 }
 
+/// A path, and then a spoke from its first vertex to each of the others.
+Edge fan(const Draw& d) {
+  const uint64_t size = std::min(vertex_count(d), d.count / 2 + 2);
+  if (d.index + 1 < size) return {d.index, d.index + 1};
+  return d.index + 3 < 2 * size ? Edge{0, d.index + 3 - size} : random_edge(d);
+}
+
 constexpr Shape kShapes[] = {
     {"no shape", 0, false, nullptr},
     {"path", 4, true, tree_edge<path>},
@@ -85,6 +92,7 @@ constexpr Shape kShapes[] = {
      }},
     {"path of parallel edges", 2, false, parallel},
     {"random graph with loops", 1, false, looped},
+    {"fan", 0, false, fan},
 };
 
 }  // namespace

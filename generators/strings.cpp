@@ -50,6 +50,14 @@ void thue_morse(const TextDraw& d, Text text) {
   for (size_t i = 0; i < text.size(); ++i) text[i] = letter(d, (std::popcount(i) + flipped) % 2);
 }
 
+/// A Thue-Morse block of this length and its complement have equal polynomial hashes modulo 2^64, for
+/// every odd base. So have all these strings of one length.
+void colliding_blocks(const TextDraw& d, Text text) {
+  constexpr size_t kBlock = 1024;
+  for (size_t i = 0; i < text.size(); i += kBlock)
+    thue_morse(d, text.subspan(i, std::min(kBlock, text.size() - i)));
+}
+
 void palindrome(const TextDraw& d, Text text) {
   few_letters(d, text);
   std::reverse_copy(text.begin(), text.begin() + text.size() / 2, text.end() - text.size() / 2);
@@ -79,6 +87,7 @@ constexpr TextHabit kTextHabits[] = {
     {"Fibonacci word", 1, fibonacci},
     {"Thue-Morse word", 1, thue_morse},
     {"palindrome", 2, palindrome},
+    {"blocks whose hashes collide modulo 2^64", 0, colliding_blocks},
 };
 
 }  // namespace
