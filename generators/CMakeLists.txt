@@ -5,5 +5,5 @@ lockstep_library(generators
           enumerator.cpp draft.cpp mutator.cpp rapidcheck.cpp libfuzzer.cpp
           shrink/shrinker.cpp shrink/rounds.cpp shrink/axis.cpp shrink/values.cpp
   LIBS lockstep_spec rapidcheck)
-# libFuzzer's hooks are linked only into programs that use them.
-set_source_files_properties(libfuzzer.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+# libFuzzer's hooks, and RapidCheck, are linked only into programs that use them.
+set_source_files_properties(libfuzzer.cpp rapidcheck.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

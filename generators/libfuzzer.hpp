@@ -22,6 +22,8 @@ class TextMutator {
   /// if none fits.
   std::string_view mutate(std::string_view text, size_t limit, uint64_t seed);
   std::string_view cross(std::string_view text, std::string_view other, size_t limit, uint64_t seed);
+  /// The text as a case, until the next call; null if it is invalid. The text just made is not read again.
+  const Case* case_of(std::string_view text) { return load(text) ? &case_ : nullptr; }
 
   /// If set, is asked before each mutation for a case to hand to libFuzzer as it is.
   std::function<bool(std::string& text)> inject;
