@@ -46,7 +46,7 @@ class FreshExecutor {
 };
 
 std::unique_ptr<Executor> make_snapshot(Target& target);
-std::unique_ptr<Executor> make_fork_server(Target& target);
+std::unique_ptr<Executor> make_fork_server(Target& target, const Words& command);
 std::unique_ptr<FreshExecutor> make_spawn(Target& target);
 
 std::unique_ptr<Executor> make_function_host(Target& target);

@@ -40,11 +40,12 @@ Artifact describe_python(const Source& source, const std::string& directory, con
   const std::string interpreter = read_file(directory + "/interpreter");
   Artifact artifact;
   artifact.command = {interpreter, python_copy(source, directory)};
-  artifact.fork_command = {interpreter, cache.file("fork_server.py", embedded::runner_fork_server()),
-                           python_copy(source, directory)};
+  const std::string server = cache.file("fork_server.py", embedded::runner_fork_server());
+  artifact.fork_command = {interpreter, server, "fork", python_copy(source, directory)};
+  artifact.reusing_command = {interpreter, server, "reuse", python_copy(source, directory)};
   // With one hash seed, a program that iterates over a set of strings repeats its findings.
   artifact.environment = {"PYTHONDONTWRITEBYTECODE=1", "PYTHONHASHSEED=0", "PYTHON_COLORS=0",
-                          "ONLINE_JUDGE=1"};
+                          "PYTHONUNBUFFERED=", "ONLINE_JUDGE=1"};
   if (source.on_disk) {
     const std::string others = environment("PYTHONPATH");
     artifact.environment.push_back("PYTHONPATH=" + parent_path(source.path) +

@@ -22,6 +22,7 @@ struct Artifact {
   Words environment;
   Words fork_command;  // empty if there is no fork server
   Words fork_environment;
+  Words reusing_command;  // a fork server whose children run many cases, in place of a snapshot
   bool snapshot = false;
   std::uint64_t memory_allowance = 0;  // for a virtual machine that enforces the limit itself
   std::string directory;               // in the cache; empty for a command line

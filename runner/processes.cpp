@@ -108,8 +108,9 @@ class Spawn : public FreshExecutor {
 
 class ForkServer : public Executor {
  public:
-  explicit ForkServer(Target& target)
+  ForkServer(Target& target, Words command)
       : target_(target),
+        command_(std::move(command)),
         sockets_(message_sockets()),
         stage_(target, protocol::kForkMode, sockets_.second.get()) {}
 
@@ -141,7 +142,7 @@ class ForkServer : public Executor {
     stage_.prepare("");
     protocol::Launch launch = stage_.launch(budget);
     launch.adopts_orphans = true;
-    server_ = stage_.keeper().start(target_.command(target_.artifact.fork_command, budget), launch);
+    server_ = stage_.keeper().start(target_.command(command_, budget), launch);
     started_with_ = budget;
     Budget patient = budget;
     patient.cpu_seconds = patient.sleep_seconds = 10;
@@ -167,6 +168,7 @@ class ForkServer : public Executor {
   }
 
   Target& target_;
+  Words command_;
   std::pair<Fd, Fd> sockets_;
   Stage stage_;
   int server_ = 0;
@@ -176,6 +178,8 @@ class ForkServer : public Executor {
 }  // namespace
 
 std::unique_ptr<FreshExecutor> make_spawn(Target& target) { return std::make_unique<Spawn>(target); }
-std::unique_ptr<Executor> make_fork_server(Target& target) { return std::make_unique<ForkServer>(target); }
+std::unique_ptr<Executor> make_fork_server(Target& target, const Words& command) {
+  return std::make_unique<ForkServer>(target, command);
+}
 
 }  // namespace lockstep::runner

@@ -120,8 +120,10 @@ class Runner::Impl {
   }
 
   void skip_missing_tiers() {
-    if (tier_ == Tier::snapshot && !target_.function && !target_.artifact.snapshot) tier_ = Tier::fork_server;
-    if (tier_ == Tier::fork_server && target_.artifact.fork_command.empty()) tier_ = Tier::spawn;
+    const Artifact& artifact = target_.artifact;
+    const bool has_snapshot = target_.function || artifact.snapshot || !artifact.reusing_command.empty();
+    if (tier_ == Tier::snapshot && !has_snapshot) tier_ = Tier::fork_server;
+    if (tier_ == Tier::fork_server && artifact.fork_command.empty()) tier_ = Tier::spawn;
   }
 
   Budget budget_for(const Limits& limits) const {
@@ -154,12 +156,17 @@ class Runner::Impl {
     fresh_->run(input, budget_for(limits), args, outcome);
   }
 
+  std::unique_ptr<Executor> make_executor() {
+    if (target_.function) return make_function_host(target_);
+    if (tier_ == Tier::fork_server) return make_fork_server(target_, target_.artifact.fork_command);
+    if (target_.artifact.snapshot) return make_snapshot(target_);
+    return make_fork_server(target_, target_.artifact.reusing_command);
+  }
+
   Executor::Result serve(std::span<const std::string_view> inputs, const Limits& limits, Outcome* outcomes) {
     if (!fast_) {
       ensure_built();
-      fast_ = target_.function          ? make_function_host(target_)
-              : tier_ == Tier::snapshot ? make_snapshot(target_)
-                                        : make_fork_server(target_);
+      fast_ = make_executor();
     }
     Budget budget = budget_for(limits);
     if (short_stack_) budget.stack_bytes = kShortStack;

@@ -19,6 +19,8 @@ struct alignas(64) Bell {
   std::uint32_t sequence;
   std::uint32_t asleep;
   int ringer_cpu;
+  std::uint32_t backoff;  // the waiter's own: it skips this many spins after one that was in vain
+  std::uint32_t skipped;
 
   bool reached(std::uint32_t wanted) const { return __atomic_load_n(&sequence, __ATOMIC_SEQ_CST) == wanted; }
 
@@ -30,15 +32,20 @@ struct alignas(64) Bell {
   }
 
   // Returns whether the waiter has to sleep on the eventfd. Waking a process on another core takes
-  // longer than a small case, so it first spins a little, unless that would keep the ringer off a core.
+  // longer than a small case, so it first spins a little, unless that would keep the ringer off a core
+  // or has not been paying.
   template <class Clock>
   bool must_sleep(std::uint32_t wanted, int cpu, Clock now) {
     constexpr std::uint64_t kSpinNanoseconds = 30'000;
     if (reached(wanted)) return false;
-    if (cpu != __atomic_load_n(&ringer_cpu, __ATOMIC_RELAXED)) {
+    if (cpu != __atomic_load_n(&ringer_cpu, __ATOMIC_RELAXED) && ++skipped > backoff) {
+      skipped = 0;
       for (const std::uint64_t end = now() + kSpinNanoseconds; now() < end;) {
-        if (reached(wanted)) return false;
+        if (!reached(wanted)) continue;
+        backoff /= 2;
+        return false;
       }
+      if (backoff < 64) backoff = 2 * backoff + 1;
     }
     __atomic_store_n(&asleep, 1, __ATOMIC_SEQ_CST);
     return !reached(wanted);

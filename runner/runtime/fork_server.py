@@ -1,7 +1,10 @@
-"""Compiles a Python program and loads its standard modules once, then forks for each case.
+"""Compiles a Python program and loads its standard modules once, then forks to run cases.
 
-Usage: python3 fork_server.py PROGRAM [ARGUMENT...], with lockstep's socket as descriptor 4. The
-messages are those of protocol.hpp. Few modules are imported here, since each makes a fork slower.
+Usage: python3 fork_server.py fork|reuse PROGRAM [ARGUMENT...], with lockstep's socket as descriptor 4.
+The messages are those of protocol.hpp. Few modules are imported here, since each makes a fork slower.
+
+A fork costs ten times what a small case does. With `reuse`, a child therefore goes on to the next case,
+in a new main module, for as long as the program leaves no trace that it can see.
 """
 
 from __future__ import annotations
@@ -9,26 +12,33 @@ from __future__ import annotations
 import atexit
 import gc
 import io
+import operator
 import os
 import sys
+import time
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from types import CodeType
 
 SERVER_FD = 4
+MESSAGE_BYTES = 32
+# A child's CPU time is charged to its last case, and what it leaks is seen by its later ones.
+REUSE_SECONDS = 0.01
+STREAMS = ("stdin", "stdout", "stderr")
 # Importing these prints or opens something.
 NOISY_MODULES = {"this", "antigravity", "__hello__", "__phello__", "turtle", "idlelib"}
 
 
-def preload(code: CodeType, text: bytes) -> None:
-    """Imports the standard modules that the program imports at its top level."""
+def preload(code: CodeType, text: bytes) -> list[str]:
+    """Imports the standard modules that the program imports at its top level, and names them."""
     standard = set(getattr(sys, "stdlib_module_names", ())) - NOISY_MODULES
     own = os.environ.get("PYTHONPATH", "").split(os.pathsep)[0]
+    names = []
     for line in text.decode(errors="replace").splitlines():
-        words = line.replace(",", " ").replace(";", " ").split()
         if not line.startswith(("import ", "from ")):
             continue
+        words = line.replace(",", " ").replace(";", " ").split()
         for name in words[1:2] if words[0] == "from" else words[1:]:
             shadowed = any(os.path.exists(os.path.join(own, name + end)) for end in ("", ".py"))
             if name in standard and name in code.co_names and not shadowed:
@@ -36,6 +46,8 @@ def preload(code: CodeType, text: bytes) -> None:
                     __import__(name)
                 except ImportError:
                     continue  # the program meets the same error itself
+                names.append(name)
+    return names
 
 
 def flush() -> None:
@@ -44,29 +56,45 @@ def flush() -> None:
             stream.flush()
 
 
-def run(code: CodeType, namespace: dict[str, object]) -> int:
-    """Does what the interpreter does with a main module, short of tearing itself down."""
-    status = 0
+def execute(code: CodeType, namespace: dict[str, object]) -> int:
     try:
         exec(code, namespace)
     except SystemExit as request:
-        if isinstance(request.code, int):
-            status = request.code & 0xFF
-        elif request.code is not None:
-            print(request.code, file=sys.stderr)
-            status = 1
+        if request.code is None or isinstance(request.code, int):
+            return (request.code or 0) & 0xFF
+        print(request.code, file=sys.stderr)
+        return 1
     except BaseException as error:
         trace = error.__traceback__.tb_next if error.__traceback__ else None
         sys.excepthook(type(error), error.with_traceback(trace), trace)
-        status = 1
-    if "threading" in sys.modules:
-        sys.modules["threading"]._shutdown()
+        return 1
+    return 0
+
+
+def run(code: CodeType) -> tuple[int, bool]:
+    """Does what the interpreter does with a main module, short of tearing itself down.
+
+    Returns the exit status, and whether the interpreter is still fit for another case.
+    """
+    module = type(sys)("__main__")
+    module.__dict__.update(__file__=code.co_filename, __builtins__=sys.modules["builtins"])
+    sys.modules["__main__"] = module
+    status = execute(code, module.__dict__)
+    threading = sys.modules.get("threading")
+    has_threads = threading is not None and threading.active_count() > 1
+    if threading is not None and has_threads:
+        threading._shutdown()
     atexit._run_exitfuncs()
     flush()
-    for value in list(namespace.values()):
-        if isinstance(value, io.IOBase) and not value.closed and value.writable():
-            value.flush()
-    return status
+    for file in [value for value in module.__dict__.values() if issubclass(type(value), io.IOBase)]:
+        if not file.closed and file.writable():
+            file.flush()
+    # Destructors may print, and use the program's globals. Those of a module that is garbage can,
+    # and those of one that is cleared cannot.
+    del sys.modules["__main__"], module
+    gc.collect()
+    flush()
+    return status, not has_threads
 
 
 def has_children() -> bool:
@@ -77,9 +105,57 @@ def has_children() -> bool:
     return True
 
 
+class Interpreter:
+    """The interpreter's state before the first case."""
+
+    def __init__(self, modules: list[str]) -> None:
+        self.module_count = len(sys.modules)
+        self.recursion_limit = sys.getrecursionlimit()
+        self.encodings = [(getattr(sys, name).encoding, getattr(sys, name).errors) for name in STREAMS]
+        self.descriptors = [os.dup(fd) for fd in range(len(STREAMS))]
+        watched = [sys.modules[name].__dict__ for name in ("sys", "builtins", *modules)]
+        self.namespaces = [(namespace, dict(namespace)) for namespace in watched]
+
+    def is_intact(self) -> bool:
+        """Whether the program has changed only what renew() undoes."""
+        for live, saved in self.namespaces:
+            if live is sys.__dict__:
+                for name in STREAMS:
+                    live[name], live[f"__{name}__"] = saved[name], saved[f"__{name}__"]
+            # By identity, since an array's == has no truth value.
+            if live.keys() != saved.keys() or not all(map(operator.is_, live.values(), saved.values())):
+                return False
+        # The program's main module has been removed.
+        return len(sys.modules) == self.module_count - 1 and not has_children()
+
+    def renew(self) -> None:
+        for fd, (name, (encoding, errors)) in enumerate(zip(STREAMS, self.encodings)):
+            os.dup2(self.descriptors[fd], fd)
+            raw = io.FileIO(fd, "w" if fd else "r", closefd=False)
+            buffer = io.BufferedWriter(raw) if fd else io.BufferedReader(raw)
+            stream = io.TextIOWrapper(buffer, encoding, errors, "\n", line_buffering=name == "stderr")
+            sys.__dict__[name] = sys.__dict__[f"__{name}__"] = stream
+        sys.setrecursionlimit(self.recursion_limit)
+        gc.enable()
+
+
+def work(code: CodeType, interpreter: Interpreter | None) -> int:
+    """Runs the case that was asked for, and maybe more. The parent answers for the last one."""
+    while True:
+        status, fit = run(code)
+        if status != 0 or not fit or interpreter is None:
+            return status
+        if time.process_time() > REUSE_SECONDS or not interpreter.is_intact():
+            return status
+        os.write(SERVER_FD, bytes(MESSAGE_BYTES))
+        if not os.read(SERVER_FD, 1):
+            return status
+        interpreter.renew()
+
+
 def serve() -> None:
     """Returns in each child."""
-    message = bytearray(32)
+    message = bytearray(MESSAGE_BYTES)
     fields = memoryview(message).cast("q")
     while True:
         os.write(SERVER_FD, message)
@@ -87,7 +163,6 @@ def serve() -> None:
             os._exit(0)
         child = os.fork()
         if child == 0:
-            os.close(SERVER_FD)
             return
         _, fields[0], usage = os.wait4(child, 0)
         fields[1] = int((usage.ru_utime + usage.ru_stime) * 1e6)
@@ -96,29 +171,23 @@ def serve() -> None:
 
 
 def main() -> None:
-    del sys.argv[0]
-    path = sys.argv[0]
-    sys.path[0] = os.path.dirname(path)
-    with open(path, "rb") as file:
+    reuse = sys.argv[1] == "reuse"
+    del sys.argv[:2]
+    sys.path[0] = os.path.dirname(sys.argv[0])
+    with open(sys.argv[0], "rb") as file:
         text = file.read()
-    code = compile(text, path, "exec", dont_inherit=True)
-    preload(code, text)
+    code = compile(text, sys.argv[0], "exec", dont_inherit=True)
+    modules = preload(code, text)
+    __import__("resource")  # os.wait4 would, after the modules have been counted
+    sys.modules["lockstep_fork_server"] = sys.modules["__main__"]
+    os.set_inheritable(SERVER_FD, False)
+    interpreter = Interpreter(modules) if reuse else None
     if hasattr(gc, "freeze"):
         gc.freeze()  # collections in a child then leave the shared pages alone
-    module = type(sys)("__main__")
-    module.__file__ = path
-    module.__dict__["__builtins__"] = sys.modules["builtins"]
-    sys.modules["lockstep_fork_server"] = sys.modules["__main__"]
-    sys.modules["__main__"] = module
     serve()
     status = 1
     try:
-        status = run(code, module.__dict__)
-        # Destructors may print, and use the program's globals. Those of a module that is garbage can,
-        # and those of one that is cleared cannot.
-        del sys.modules["__main__"], module
-        gc.collect()
-        flush()
+        status = work(code, interpreter)
     finally:
         os._exit(status)
 

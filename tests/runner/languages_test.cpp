@@ -1,3 +1,5 @@
+#include <set>
+
 #include "tests/runner/support.hpp"
 
 namespace lockstep::runner {
@@ -30,7 +32,7 @@ TEST(Python, TheForkServerEndsAProgramAsTheInterpreterDoes) {
   folder.write("sol.py", kPython);
   const Program program = Program::from_argument("python3 sol.py");
   EXPECT_FALSE(program.supports(Variant::coverage));
-  for (const Tier tier : {Tier::fork_server, Tier::spawn}) {
+  for (const Tier tier : kTiers) {
     SCOPED_TRACE(to_string(tier));
     Runner runner(program, Variant::plain, {tier});
     for (const auto& [input, output] : {std::pair{"state", "1 __main__ 1\n"},
@@ -52,6 +54,34 @@ TEST(Python, TheForkServerEndsAProgramAsTheInterpreterDoes) {
     EXPECT_EQ(runner.tier(), tier);
   }
   EXPECT_FALSE(exists("__pycache__"));
+}
+
+TEST(Python, AReusedInterpreterShowsNoCaseWhatTheLastOneDid) {
+  if (!find_executable("python3")) GTEST_SKIP();
+  Runner runner(Program::from_source("sol.py", R"(import builtins, math, os, sys
+print(os.getpid(), "word" in globals(), sys.getrecursionlimit(), math.pi > 3, hasattr(builtins, "mine"))
+assert sys.stdin.buffer.tell() == 0
+word = open(0).read(3)
+sys.setrecursionlimit(5000)
+if word == "pat": math.pi = 0
+if word == "bui": builtins.mine = 1
+if word == "out": sys.stdout.flush(); sys.stdout = open(os.devnull, "w")
+if word == "end": exit()
+if word == "die": sys.stdout.flush(); os._exit(0)
+)"),
+                Variant::plain, {Tier::snapshot});
+  std::set<std::string> processes;
+  std::size_t cases = 0;
+  for (int round = 0; round < 10; ++round) {
+    for (const char* word : {"any more", "out", "end", "pat", "any", "bui", "die"}) {
+      const Outcome& outcome = runner.run(word, kRoomy);
+      ASSERT_TRUE(outcome.ok()) << outcome.detail;
+      EXPECT_THAT(outcome.output, EndsWith(" False 1000 True False\n")) << word;
+      processes.insert(outcome.output);
+      ++cases;
+    }
+  }
+  EXPECT_LT(processes.size(), cases - 10) << "not only the first child is reused";
 }
 
 TEST(Python, ASyntaxErrorIsACompileError) {

@@ -1,0 +1,1 @@
+lockstep_bench(tiers SOURCES main.cpp LIBS lockstep_runner)
