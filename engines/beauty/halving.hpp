@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "engines/beauty/leaf.hpp"
+#include "engines/beauty/merger.hpp"
 #include "engines/beauty/period.hpp"
 
 namespace lockstep::engines::beauty {
@@ -30,12 +31,12 @@ class Halving {
     all.times = {0, queries};
     all.band_count = timeline_.first_row.size() - 1;
     all.max_level = timeline_.white_column;
-    Band* bands = all.bands.make_room(all.band_count + 1);
-    const std::uint32_t* first_row = timeline_.first_row.data();
-    for (std::uint32_t i = 0; i < all.band_count; ++i) {
-      bands[i] = {all.max_level, first_row[i + 1] - first_row[i], first_row[i], 0};
-    }
-    bands[all.band_count] = {0, 0, first_row[all.band_count], 0};
+    all.make_room(all.band_count);
+    std::copy(timeline_.first_row.begin(), timeline_.first_row.end(), all.first_row.data());
+    std::fill_n(all.level.data(), all.band_count, all.max_level);
+    std::fill_n(all.weight_before.data(), all.band_count + 1, 0);
+    for (std::uint32_t i = 0; i < all.band_count; ++i)
+      all.lowest[i] = all.first_row[i + 1] - all.first_row[i];
     all.run_count = timeline_.runs.size();
     std::copy(timeline_.runs.begin(), timeline_.runs.end(), all.runs.make_room(all.run_count));
     solve(frames_);
@@ -43,35 +44,34 @@ class Halving {
 
  private:
   static constexpr bool kTiny = kBlocks == Blocks::kTiny;
-  static constexpr std::uint32_t kUncovered = UINT32_MAX;
 
-  // A period, and how its bands map to those of the half that is being solved.
   struct Frame {
     Period period;
-    Scratch<std::uint32_t> cover;   // The first column that a run keeps white for the whole half.
-    Scratch<std::uint32_t> merged;  // The half's band.
+    Merger merger;  // For the half that is being solved.
   };
 
   void solve(Frame* frame) {
     Period& period = frame->period;
-    period.gains.make_room(period.band_count);
     const auto [from, to] = period.times;
     if (to - from <= (kTiny ? 2 : kLeafQueries) && period.run_count <= (kTiny ? 1 : kLeafRuns)) {
       return run_with(isa_, [&](auto bytes) LOCKSTEP_INLINE {
-        Leaf(period).solve<decltype(bytes)::value>(timeline_.queries.data(), timeline_.query_bands.data());
+        Leaf<decltype(bytes)::value>(period).solve(timeline_.queries.data(), timeline_.query_bands.data());
       });
     }
     const std::uint32_t middle = split_time(from, to);
-    if (from < middle) {
-      narrow(*frame, {from, middle}, frame[1].period);
-      solve(frame + 1);
-      collect<true>(*frame, frame[1].period);
-    }
-    if (middle < to) {
-      narrow(*frame, {middle, to}, frame[1].period);
-      solve(frame + 1);
-      collect<false>(*frame, frame[1].period);
-    }
+    Period& half = frame[1].period;
+    narrow(*frame, {from, middle}, half);
+    solve(frame + 1);
+    run_with(isa_, [&](auto bytes) LOCKSTEP_INLINE {
+      frame->merger.template collect<decltype(bytes)::value, true>(half, period);
+    });
+    if (middle == to) return;
+    narrow(*frame, {middle, to}, half);
+    solve(frame + 1);
+    if (frame == frames_) return;  // Nobody asks for the last gains.
+    run_with(isa_, [&](auto bytes) LOCKSTEP_INLINE {
+      frame->merger.template collect<decltype(bytes)::value, false>(half, period);
+    });
   }
 
   // At most half of the events strictly inside the period are strictly inside either part.
@@ -84,9 +84,11 @@ class Halving {
   void narrow(Frame& frame, Range times, Period& half) {
     const Period& whole = frame.period;
     half.times = times;
-    sort_out_runs(frame, half);
+    Merger& merger = frame.merger;
+    merger.reset(whole.band_count);
+    sort_out_runs(whole, half, merger.cover());
 
-    std::uint32_t* const merged = frame.merged.make_room(whole.band_count + 1);
+    std::uint32_t* const merged = merger.merged();
     Range* const query_bands = timeline_.query_bands.data();
     Run* const runs = half.runs.data();
     const std::uint32_t run_count = half.run_count;
@@ -94,19 +96,15 @@ class Halving {
       for (std::uint32_t time = times.from; time < times.to; ++time) visit(query_bands[time]);
       for (std::uint32_t i = 0; i < run_count; ++i) visit(runs[i].bands);
     };
-    std::fill_n(merged, whole.band_count, 0);
-    for_each_range([&](Range range) { merged[range.from] = merged[range.to] = 1; });
-    half.bands.make_room(std::min(whole.band_count, 2 * (times.to - times.from + run_count) + 1) + 1);
-    merge_bands(frame, half);
+    for_each_range([&](Range range) { merged[range.from] = merged[range.to] = Merger::kCut; });
+    half.make_room(std::min(whole.band_count, 2 * (times.to - times.from + run_count) + 1));
+    run_with(isa_, [&](auto bytes) LOCKSTEP_INLINE { merger.merge<decltype(bytes)::value>(whole, half); });
     for_each_range([&](Range& range) { range = {merged[range.from], merged[range.to]}; });
   }
 
   // Runs that last all through the half go into `cover`, and those that last for a part go on to it.
-  void sort_out_runs(Frame& frame, Period& half) {
-    const Period& whole = frame.period;
+  void sort_out_runs(const Period& whole, Period& half, std::uint32_t* cover) {
     const Range times = half.times;
-    std::uint32_t* const cover = frame.cover.make_room(whole.band_count);
-    std::fill_n(cover, whole.band_count, kUncovered);
     gap_ends_.reset(whole.band_count + 2);
     gap_ends_.insert(whole.band_count);
     gap_start_.make_room(whole.band_count + 1)[whole.band_count] = 0;
@@ -144,68 +142,6 @@ class Halving {
         gap_start_[end] = to;
       } else {
         gap_ends_.erase(end);
-      }
-    }
-  }
-
-  // `merged` comes as 1 where a band of the half starts, and 0 elsewhere. The loop has no branches,
-  // because those starts are as good as random.
-  static void merge_bands(Frame& frame, Period& half) {
-    const std::uint32_t count = frame.period.band_count;
-    const Band* const bands = frame.period.bands.data();
-    const std::uint32_t* const cover = frame.cover.data();
-    std::uint32_t* const merged = frame.merged.data();
-    Band* const out = half.bands.data();
-    merged[0] = 0;
-    out[0] = bands[0];
-    std::uint32_t index = 0, least = kUncovered, lowest = 0;
-    for (std::uint32_t i = 0; i < count; ++i) {
-      const Band& band = bands[i];
-      const std::uint32_t rows = bands[i + 1].first_row - band.first_row;
-      const std::uint32_t level = std::min(band.level, cover[i]);
-      const std::uint32_t at_level = std::max(band.lowest, rows & -(cover[i] == level));
-      index += merged[i];
-      const std::uint32_t before = least | -merged[i];
-      least = std::min(before, level);
-      lowest = (lowest & -(before == least)) + (at_level & -(level == least));
-      merged[i] = index;
-      out[index].level = least;
-      out[index].lowest = lowest;
-      out[index + 1].first_row = bands[i + 1].first_row;
-      out[index + 1].weight_before = bands[i + 1].weight_before;
-    }
-    half.band_count = merged[count] = index + 1;
-    std::uint32_t max_level = 0;
-    for (std::uint32_t i = 0; i <= index; ++i) max_level = std::max(max_level, out[i].level);
-    half.max_level = max_level;
-  }
-
-  // Hands the half's gains back to the bands that it merged. Only a first half has a successor that
-  // needs the weights.
-  template <bool kFirst>
-  static void collect(Frame& frame, const Period& half) {
-    const std::uint32_t count = frame.period.band_count;
-    Band* const bands = frame.period.bands.data();
-    Gain* const gains = frame.period.gains.data();
-    const std::uint32_t* const cover = frame.cover.data();
-    const std::uint32_t* const merged = frame.merged.data();
-    const Band* const half_bands = half.bands.data();
-    const Gain* const half_gains = half.gains.data();
-    std::uint64_t gained = 0;
-    for (std::uint32_t i = 0; i < count; ++i) {
-      const std::uint32_t least = half_bands[merged[i]].level;
-      const Gain gain = half_gains[merged[i]];
-      const bool covered = cover[i] == least;
-      const std::uint64_t all = gain.all + (gain.lowest & -std::uint64_t{covered});
-      const std::uint64_t lowest =
-          gain.lowest & -static_cast<std::uint64_t>(!covered & (bands[i].level == least));
-      if constexpr (kFirst) {
-        gains[i] = {all, lowest};
-        gained += all * (bands[i + 1].first_row - bands[i].first_row) + lowest * bands[i].lowest;
-        bands[i + 1].weight_before += gained;
-      } else {
-        gains[i].all += all;
-        gains[i].lowest += lowest;
       }
     }
   }

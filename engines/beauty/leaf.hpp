@@ -1,4 +1,4 @@
-// Answers the queries of a short period one by one, with loops over its few bands.
+// Answers the queries of a short period one by one, with vector loops over its few bands.
 #pragma once
 
 #include <algorithm>
@@ -8,46 +8,152 @@
 
 namespace lockstep::engines::beauty {
 
-constexpr std::uint32_t kLeafQueries = 64, kLeafRuns = 64;
+// The most that a leaf holds. Twice as much is no faster.
+constexpr std::uint32_t kLeafQueries = 128, kLeafRuns = 128;
 
+template <int kVectorBytes>
 class Leaf {
  public:
-  LOCKSTEP_INLINE Leaf(Period& period) : period_(period) {}
-
-  template <int kVectorBytes>
-  LOCKSTEP_INLINE void solve(Query* queries, const Range* query_bands) {
-    const Band* bands = period_.bands.data();
-    Gain* gains = period_.gains.data();
-    const Run* runs = period_.runs.data();
-    for (std::uint32_t i = 0; i < period_.band_count; ++i) gains[i] = {};
-    for (std::uint32_t t = period_.times.from; t < period_.times.to; ++t) {
-      const auto [from, to] = query_bands[t];
-      if (queries[t].is_sum) {
-        std::uint64_t sum = bands[to].weight_before - bands[from].weight_before;
-        for (std::uint32_t i = from; i < to; ++i)
-          sum += gains[i].all * (bands[i + 1].first_row - bands[i].first_row) +
-                 gains[i].lowest * bands[i].lowest;
-        queries[t].value = sum;
-        continue;
-      }
-      const std::uint64_t v = queries[t].value;
-      std::uint32_t least = UINT32_MAX;
-      for (std::uint32_t i = from; i < to; ++i) least = std::min(least, bands[i].level);
-      for (const Run* run = runs; run != runs + period_.run_count && run->column <= least; ++run) {
-        if (t < run->times.from || t >= run->times.to || run->bands.to <= from || run->bands.from >= to)
-          continue;
-        least = run->column;
-        for (std::uint32_t i = std::max(from, run->bands.from); i < std::min(to, run->bands.to); ++i) {
-          gains[i].all += v;
-          gains[i].lowest -= bands[i].level == least ? v : 0;
-        }
-      }
-      for (std::uint32_t i = from; i < to; ++i) gains[i].lowest += bands[i].level == least ? v : 0;
+  LOCKSTEP_INLINE explicit Leaf(Period& period) : period_(period) {
+    for (std::uint32_t i = 0; i < period.band_count; ++i) {
+      wide_level_[i] = level_[i] = period.level[i];
+      lowest_[i] = period.lowest[i];
+      rows_[i] = period.first_row[i + 1] - period.first_row[i];
+      weight_[i] = period.weight_before[i + 1] - period.weight_before[i];
+      gain_all_[i] = gain_lowest_[i] = 0;
     }
+    for (std::uint32_t i = period.band_count; i < period.band_count + kPadding; ++i) {
+      wide_level_[i] = level_[i] = lowest_[i] = rows_[i] = weight_[i] = gain_all_[i] = gain_lowest_[i] = 0;
+    }
+    index_runs();
+  }
+
+  LOCKSTEP_INLINE void solve(Query* queries, const Range* query_bands) {
+    const Range times = period_.times;
+    for (std::uint32_t time = times.from; time < times.to; ++time) {
+      if (queries[time].is_sum) {
+        queries[time].value = sum(query_bands[time]);
+      } else {
+        add(time - times.from, query_bands[time], queries[time].value);
+      }
+    }
+    std::copy_n(gain_all_, period_.band_count, period_.gain_all.data());
+    std::copy_n(gain_lowest_, period_.band_count, period_.gain_lowest.data());
   }
 
  private:
+  using Longs = Vector<std::uint64_t, kVectorBytes>;
+  using Ints = Vector<std::int32_t, kVectorBytes>;
+  static constexpr std::uint32_t kLongs = kVectorBytes / 8, kInts = kVectorBytes / 4, kPadding = kInts;
+  static constexpr std::uint32_t kMaxBands = 2 * (kLeafQueries + kLeafRuns) + 1 + kPadding;
+  static constexpr std::uint32_t kRunWords = kLeafRuns / 64;
+
+  // A loop's last vector may reach past its range. These mask it, from index 8 - (lanes in range).
+  static constexpr std::uint64_t kOn = UINT64_MAX;
+  static constexpr std::uint64_t kKeep[12] = {kOn, kOn, kOn, kOn, kOn, kOn, kOn, kOn};
+  static constexpr std::int32_t kOff = INT32_MAX;
+  static constexpr std::int32_t kRaise[16] = {0,    0,    0,    0,    0,    0,    0,    0,
+                                              kOff, kOff, kOff, kOff, kOff, kOff, kOff, kOff};
+
+  struct RunSet {
+    std::uint64_t words[kRunWords];
+  };
+
+  // Each table gets the places where a run's bit flips, and is then accumulated.
+  LOCKSTEP_INLINE void index_runs() {
+    const Range times = period_.times;
+    const std::uint32_t duration = times.to - times.from, bands = period_.band_count;
+    std::fill_n(live_, duration + 1, RunSet{});
+    std::fill_n(started_, bands + 1, RunSet{});
+    std::fill_n(ended_, bands + 1, RunSet{});
+    for (std::uint32_t i = 0; i < period_.run_count; ++i) {
+      const Run& run = period_.runs[i];
+      const std::uint64_t bit = std::uint64_t{1} << i % 64;
+      live_[std::max(run.times.from, times.from) - times.from].words[i / 64] ^= bit;
+      live_[std::min(run.times.to, times.to) - times.from].words[i / 64] ^= bit;
+      started_[run.bands.from].words[i / 64] ^= bit;
+      ended_[run.bands.to].words[i / 64] ^= bit;
+    }
+    accumulate(live_, duration);
+    accumulate(started_, bands);
+    accumulate(ended_, bands);
+  }
+
+  LOCKSTEP_INLINE static void accumulate(RunSet* table, std::uint32_t size) {
+    RunSet total = {};
+    for (std::uint32_t i = 0; i < size; ++i) {
+      for (std::uint32_t w = 0; w < kRunWords; ++w) table[i].words[w] = total.words[w] ^= table[i].words[w];
+    }
+  }
+
+  // The rows to add to are those under the runs of the least column, and the lowest rows of the bands
+  // at that level. Either kind may be absent, and a row may be of both.
+  LOCKSTEP_INLINE void add(std::uint32_t time, Range range, std::uint64_t value) {
+    const std::uint32_t known = least_level(range);
+    std::uint32_t least = known;
+    for (std::uint32_t w = 0; w < kRunWords; ++w) {
+      std::uint64_t met =
+          live_[time].words[w] & started_[range.to - 1].words[w] & ~ended_[range.from].words[w];
+      for (; met != 0; met &= met - 1) {
+        const Run& run = period_.runs[64 * w + __builtin_ctzll(met)];
+        if (run.column > least) break;
+        least = run.column;
+        const Range under = {std::max(range.from, run.bands.from), std::min(range.to, run.bands.to)};
+        add_to<false>(under, 0, value);
+        if (least == known) add_to<true>(under, least, -value);
+      }
+    }
+    if (least == known) add_to<true>(range, least, value);
+  }
+
+  // Calls step(i, mask) for each vector of the range.
+  template <class Step>
+  LOCKSTEP_INLINE static void for_each_vector(Range range, const Step& step) {
+    std::size_t i = range.from;
+    for (; i + kLongs < range.to; i += kLongs) step(i, ~Longs{});
+    step(i, Longs(lanes<kVectorBytes>(kKeep + 8 - (range.to - i)).all));
+  }
+
+  // Adds to all rows, or only to the lowest rows of the bands at `level`.
+  template <bool kOnlyLowest>
+  LOCKSTEP_INLINE void add_to(Range range, std::uint64_t level, std::uint64_t value) {
+    for_each_vector(range, [&](std::size_t i, const Longs& mask) LOCKSTEP_INLINE {
+      Longs chosen = mask;
+      if (kOnlyLowest) chosen &= Longs(lanes<kVectorBytes>(wide_level_ + i).all == level);
+      lanes<kVectorBytes>((kOnlyLowest ? gain_lowest_ : gain_all_) + i).all += chosen & value;
+      lanes<kVectorBytes>(weight_ + i).all +=
+          (chosen & lanes<kVectorBytes>((kOnlyLowest ? lowest_ : rows_) + i).all) * value;
+    });
+  }
+
+  LOCKSTEP_INLINE std::uint64_t sum(Range range) const {
+    Longs sums = {};
+    for_each_vector(range, [&](std::size_t i, const Longs& mask)
+                               LOCKSTEP_INLINE { sums += mask & lanes<kVectorBytes>(weight_ + i).all; });
+    std::uint64_t total = 0;
+    for (std::uint32_t i = 0; i < kLongs; ++i) total += sums[i];
+    return total;
+  }
+
+  LOCKSTEP_INLINE std::uint32_t least_level(Range range) const {
+    const std::size_t tail = range.from + (range.to - range.from) / kInts * kInts;
+    Ints least =
+        lanes<kVectorBytes>(level_ + tail).all | lanes<kVectorBytes>(kRaise + 8 - (range.to - tail)).all;
+    for (std::size_t i = range.from; i < tail; i += kInts) {
+      const Ints levels = lanes<kVectorBytes>(level_ + i).all;
+      least = levels < least ? levels : least;
+    }
+    std::int32_t result = kOff;
+    for (std::uint32_t i = 0; i < kInts; ++i) result = std::min<std::int32_t>(result, +least[i]);
+    return result;
+  }
+
   Period& period_;
+  std::int32_t level_[kMaxBands];
+  std::uint64_t wide_level_[kMaxBands], lowest_[kMaxBands], rows_[kMaxBands], weight_[kMaxBands];
+  std::uint64_t gain_all_[kMaxBands], gain_lowest_[kMaxBands];
+  RunSet live_[kLeafQueries + 1];                 // At each time.
+  RunSet started_[kMaxBands], ended_[kMaxBands];  // At or before each band's first row.
 };
 
 }  // namespace lockstep::engines::beauty

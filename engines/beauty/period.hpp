@@ -12,10 +12,13 @@ namespace lockstep::engines::beauty {
 template <class T>
 class Scratch {
  public:
+  // Vector loops may run this far past the end. What they compute there is never used.
+  static constexpr std::size_t kPadding = 8;
+
   // The contents are lost.
   T* make_room(std::size_t size) {
-    if (size > capacity_) {
-      capacity_ = size + size / 8;
+    if (size + kPadding > capacity_) {
+      capacity_ = size + size / 8 + 2 * kPadding;
       items_.reset(new T[capacity_]);
     }
     return data();
@@ -34,25 +37,23 @@ class Scratch {
 //
 // Neither those runs nor the period's queries tell the rows of one band apart. So an add reaches either
 // none of a band, or all of it, or just its lowest rows: those whose known level is the band's least.
-struct Band {
-  std::uint32_t level;   // The least.
-  std::uint32_t lowest;  // How many rows have it.
-  std::uint32_t first_row;
-  std::uint64_t weight_before;  // Of all the rows before this band.
-};
-
-// What the period has added to each row of a band.
-struct Gain {
-  std::uint64_t all, lowest;
-};
-
 struct Period {
   Range times = {};
   std::uint32_t band_count = 0, run_count = 0;
   std::uint32_t max_level = 0;  // Of any band. A run of a later column is never what an add looks for.
-  Scratch<Band> bands;          // One more marks the end.
-  Scratch<Gain> gains;
-  Scratch<Run> runs;  // By column. Each begins or ends within the period.
+  Scratch<Run> runs;            // By column. Each begins or ends within the period.
+
+  // By band.
+  Scratch<std::uint32_t> level;                  // The least.
+  Scratch<std::uint32_t> lowest;                 // How many rows have it.
+  Scratch<std::uint32_t> first_row;              // One more marks the end.
+  Scratch<std::uint64_t> weight_before;          // Of all rows before the band. One more has the total.
+  Scratch<std::uint64_t> gain_all, gain_lowest;  // What the period has added to each such row.
+
+  void make_room(std::size_t bands) {
+    for (auto* array : {&level, &lowest, &first_row}) array->make_room(bands + 1);
+    for (auto* array : {&weight_before, &gain_all, &gain_lowest}) array->make_room(bands + 1);
+  }
 };
 
 }  // namespace lockstep::engines::beauty

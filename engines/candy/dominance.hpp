@@ -18,13 +18,14 @@ constexpr int kCoordinateBits = 12;
 struct Event {
   std::uint16_t x, y;
   // A point has the weight 1 or -1. A query has the weight 0, and counts the weight of the earlier
-  // points that are less in both x and y.
+  // points that are less in both x and y. Only a point that was added can be taken away.
   std::int32_t weight : 2;
   std::uint32_t query : 30;
 };
 
-template <Blocks kBlocks>
-using Counts = PrefixSums<std::int32_t, kBlocks == Blocks::kTiny ? 1 : 3, kCoordinateBits>;
+// A node fills one AVX2 vector.
+template <class T, Blocks kBlocks>
+using Counts = PrefixSums<T, kBlocks == Blocks::kTiny ? 1 : (sizeof(T) == 2 ? 4 : 3), kCoordinateBits>;
 
 template <Blocks kBlocks>
 class Dominance {
@@ -38,7 +39,7 @@ class Dominance {
     for (const Event& event : events) max_x = std::max<std::uint32_t>(max_x, event.x);
     int shift = 0;
     while (max_x >> 2 * shift != 0) ++shift;
-    sweep<kVectorBytes>(events.data(), events.size(), shift, max_x >> shift, totals);
+    sweep<kVectorBytes>({events.data(), events.data() + events.size(), shift, max_x >> shift}, totals);
 
     // A stable counting sort by strip, which also makes x relative to the strip.
     std::vector<std::uint32_t> next((max_x >> shift) + 2);
@@ -55,7 +56,7 @@ class Dominance {
       if (end - start <= kFewEvents) {
         compare_all_pairs(by_strip.data() + start, end - start, totals);
       } else {
-        sweep<kVectorBytes>(by_strip.data() + start, end - start, 0, last_in_strip, totals);
+        sweep<kVectorBytes>({by_strip.data() + start, by_strip.data() + end, 0, last_in_strip}, totals);
       }
       start = end;
     }
@@ -76,30 +77,51 @@ class Dominance {
     }
   }
 
-  // Counts with x >> shift, which is at most `rows`, in place of x.
+  // Counters wrap around, so 16 bits are enough while no count can exceed this.
+  static constexpr std::int32_t kMaxNarrowCount = kBlocks == Blocks::kTiny ? 1 : UINT16_MAX;
+
+  struct Pass {
+    const Event *first, *last;
+    int shift;           // The pass counts with x >> shift in place of x,
+    std::uint32_t rows;  // which is at most this.
+    std::uint16_t min_y = UINT16_MAX, max_y = 0;
+  };
+
   template <int kVectorBytes>
-  LOCKSTEP_INLINE void sweep(const Event* events, std::size_t size, int shift, std::uint32_t rows,
-                             std::uint64_t* totals) {
-    std::uint16_t min_y = events[0].y, max_y = min_y;
-    for (const Event* event = events; event != events + size; ++event) {
-      min_y = std::min(min_y, event->y);
-      max_y = std::max(max_y, event->y);
+  LOCKSTEP_INLINE void sweep(Pass pass, std::uint64_t* totals) {
+    std::int32_t points = 0, most_points = 0;
+    for (const Event* event = pass.first; event != pass.last; ++event) {
+      pass.min_y = std::min(pass.min_y, event->y);
+      pass.max_y = std::max(pass.max_y, event->y);
+      most_points = std::max(most_points, points += event->weight);
     }
-    table_.reset(rows, max_y - min_y);
-    for (const Event* event = events; event != events + size; ++event) {
-      const std::uint32_t x = event->x >> shift, y = event->y - min_y;
-      if (const std::int32_t weight = event->weight; weight != 0) {
-        for (std::uint32_t row = x; row < rows; row |= row + 1)
-          table_.template add<kVectorBytes>(row, y, weight);
+    if (most_points <= kMaxNarrowCount) {
+      count<kVectorBytes, std::uint16_t>(pass, narrow_, totals);
+    } else {
+      count<kVectorBytes, std::uint32_t>(pass, wide_, totals);
+    }
+  }
+
+  template <int kVectorBytes, class T>
+  LOCKSTEP_INLINE static void count(Pass pass, Counts<T, kBlocks>& table, std::uint64_t* totals) {
+    table.reset(pass.rows, pass.max_y - pass.min_y);
+    const auto rows = table.rows();
+    for (const Event* next = pass.first; next != pass.last; ++next) {
+      const Event event = *next;
+      const std::uint32_t x = event.x >> pass.shift, y = event.y - pass.min_y;
+      if (event.weight != 0) {
+        const auto change = rows.template change<kVectorBytes>(y, event.weight);
+        for (std::uint32_t row = x; row < pass.rows; row |= row + 1) change.apply_to(row);
       } else {
-        std::int32_t count = 0;
-        for (std::uint32_t end = x; end != 0; end &= end - 1) count += table_.sum_before(end - 1, y);
-        totals[event->query] -= count;
+        T count = 0;
+        for (std::uint32_t end = x; end != 0; end &= end - 1) count += rows.sum_before(end - 1, y);
+        totals[event.query] -= count;
       }
     }
   }
 
-  Counts<kBlocks> table_;
+  Counts<std::uint16_t, kBlocks> narrow_;
+  Counts<std::uint32_t, kBlocks> wide_;
 };
 
 }  // namespace lockstep::engines::candy

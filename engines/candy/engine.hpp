@@ -19,9 +19,10 @@
 
 namespace lockstep::engines::candy {
 
-struct Cloud {
-  static constexpr std::uint16_t kAbsent = 0xFFFF;
-  std::uint16_t phase = 0, width = kAbsent;
+// A cloud is the arc phase +- width, and a query the arc wall +- L. As a point, x grows as the arc's start
+// falls, and y is its end, perhaps a lap on. Of two arcs that start in one lap, the inner is less in both.
+struct Arc {
+  std::uint16_t x, y;
 };
 
 class Circle {
@@ -36,21 +37,17 @@ class Circle {
     return point - (period_ & -(point >= period_));
   }
 
-  std::int32_t wall(std::uint32_t time) const { return time % static_cast<std::uint32_t>(period_); }
-
   // The wall moves towards a cloud that heads left, and away from one that heads right.
-  Cloud cloud(const Operation& op) const {
-    return {static_cast<std::uint16_t>(wrap(wall(op.time) - op.direction * op.l)),
-            static_cast<std::uint16_t>(op.r - op.l)};
+  Arc arc(const Operation& op) const {
+    const std::int32_t wall = op.time % static_cast<std::uint32_t>(period_);
+    const std::int32_t is_cloud = -(op.kind == Kind::kInsert);
+    const std::int32_t centre = wall - (op.direction * op.l & is_cloud);
+    const std::int32_t radius = op.l + ((op.r - 2 * op.l) & is_cloud);
+    const std::int32_t start = wrap(centre - radius);
+    return {static_cast<std::uint16_t>(period_ - 1 - start), static_cast<std::uint16_t>(start + 2 * radius)};
   }
 
-  // The arc centre +- radius as a point: x grows as its start falls, and y is its end, maybe a lap on.
-  // Of two arcs that start in the same lap, the inner one is less in both.
-  Event arc(std::int32_t centre, std::int32_t radius) const {
-    const std::int32_t start = wrap(centre - radius);
-    return {static_cast<std::uint16_t>(period_ - 1 - start), static_cast<std::uint16_t>(start + 2 * radius),
-            0, 0};
-  }
+  std::int32_t centre(Arc arc) const { return wrap((period_ - 1 - arc.x + arc.y) / 2); }
 
  private:
   std::int32_t period_;
@@ -62,52 +59,63 @@ class Circle {
                    " live cloud has that colour");
 }
 
-template <Blocks kBlocks, int kVectorBytes>
-LOCKSTEP_INLINE inline Answers solve_with(const Input& input) {
+// One event for each operation; a deletion repeats the arc of its insertion. The loop does not branch on
+// the kind, so that the look-ups of many colours overlap. Queries share the unused colour 0.
+LOCKSTEP_INLINE inline std::vector<Event> make_events(const Input& input, std::uint32_t& queries) {
   Ranks colours(kMaxColour, input.operations.size());
-  std::size_t queries = 0;
-  for (const Operation& op : input.operations) {
-    colours.insert(op.colour);
-    queries += op.kind == Kind::kQuery;
-  }
-  std::vector<Cloud> clouds(colours.seal());
+  for (const Operation& op : input.operations) colours.insert(op.colour);
+  std::vector<std::uint32_t> live(colours.seal());  // The arc, and kLive.
+  constexpr std::uint32_t kLive = 1 << 2 * kCoordinateBits, kCoordinate = (1 << kCoordinateBits) - 1;
 
   const Circle circle(input.len);
-  const std::int32_t period = circle.period();
-  enum Row { kPhases, kArcEnds, kRows };
-  Counts<kBlocks> counts;
-  counts.reset(kRows, 2 * period);
-  std::int32_t live = 0;
-
-  Answers answers(queries);
   std::vector<Event> events(input.operations.size());
   Event* event = events.data();
   std::uint32_t query = 0;
   for (const Operation& op : input.operations) {
-    if (op.kind == Kind::kQuery) {
-      const std::int32_t wall = circle.wall(op.time);
-      // With R = len, both ends of the range are the same point, which must not count twice.
-      const std::int32_t from = circle.wrap(wall - op.r), to = from + std::min(2 * op.r + 1, period);
-      const std::int32_t near = counts.sum_before(kPhases, circle.wrap(to)) + (to >= period ? live : 0) -
-                                counts.sum_before(kPhases, from);
-      Event arc = circle.arc(wall, op.l);
-      const std::int32_t inside_next_lap = counts.sum_before(kArcEnds, std::max(arc.y - period, 0));
-      answers[query] = near - inside_next_lap;
-      arc.query = query++;
-      *event++ = arc;
+    const std::int32_t weight = 2 - static_cast<std::int32_t>(op.kind);  // 1, 0 or -1.
+    const std::uint32_t appears = -(weight > 0), vanishes = -(weight < 0);
+    const Arc arc = circle.arc(op);
+    const std::uint32_t fresh = kLive | arc.x << kCoordinateBits | arc.y;
+    std::uint32_t& slot = live[colours.rank(op.colour)];
+    if ((slot ^ vanishes) & kLive) reject_colour(input, op);
+    const std::uint32_t chosen = slot | (fresh & ~vanishes);
+    slot = fresh & appears;
+    *event++ = {static_cast<std::uint16_t>(chosen >> kCoordinateBits & kCoordinate),
+                static_cast<std::uint16_t>(chosen & kCoordinate), weight, query};
+    query += weight == 0;
+  }
+  queries = query;
+  return events;
+}
+
+template <Blocks kBlocks, int kVectorBytes>
+LOCKSTEP_INLINE inline Answers solve_with(const Input& input) {
+  std::uint32_t queries = 0;
+  const std::vector<Event> events = make_events(input, queries);
+  const Circle circle(input.len);
+  const std::int32_t period = circle.period();
+  enum Row { kPhases, kArcEnds, kRows };
+  Counts<std::int32_t, kBlocks> table;
+  table.reset(kRows, 2 * period);
+  const auto counts = table.rows();
+  std::int32_t live = 0;
+
+  Answers answers(queries);
+  for (std::size_t i = 0; i < events.size(); ++i) {
+    const Event event = events[i];
+    const std::int32_t centre = circle.centre({event.x, event.y});
+    if (event.weight != 0) {
+      counts.template change<kVectorBytes>(centre, event.weight).apply_to(kPhases);
+      counts.template change<kVectorBytes>(event.y, event.weight).apply_to(kArcEnds);
+      live += event.weight;
     } else {
-      Cloud& slot = clouds[colours.rank(op.colour)];
-      const bool appears = op.kind == Kind::kInsert;
-      if (appears != (slot.width == Cloud::kAbsent)) reject_colour(input, op);
-      const Cloud cloud = appears ? circle.cloud(op) : slot;
-      slot = appears ? cloud : Cloud{};
-      const std::int32_t weight = appears ? 1 : -1;
-      Event arc = circle.arc(cloud.phase, cloud.width);
-      counts.template add<kVectorBytes>(kPhases, cloud.phase, weight);
-      counts.template add<kVectorBytes>(kArcEnds, arc.y, weight);
-      live += weight;
-      arc.weight = weight;
-      *event++ = arc;
+      // With R = len, both ends of the range are the same point, which must not count twice.
+      const std::int32_t r = input.operations[i].r;
+      const std::int32_t from = circle.wrap(centre - r), to = from + std::min(2 * r + 1, period);
+      const std::int32_t near = counts.sum_before(kPhases, circle.wrap(to)) + (live & -(to >= period)) -
+                                counts.sum_before(kPhases, from);
+      const std::int32_t inside_next_lap = counts.sum_before(kArcEnds, std::max(event.y - period, 0));
+      answers[event.query] = near - inside_next_lap;
     }
   }
   Dominance<kBlocks>().template subtract_counts<kVectorBytes>(events, answers.data());

@@ -138,13 +138,14 @@ class Reader {
     Integer result;
     result.negative = digits[0] == '-';
     if (result.negative || digits[0] == '+') digits.remove_prefix(1);
-    for (const char c : digits) {
-      if (c < '0' || c > '9' || __builtin_mul_overflow(result.magnitude, 10, &result.magnitude) ||
-          __builtin_add_overflow(result.magnitude, c - '0', &result.magnitude)) {
-        return result;
-      }
+    // In groups of eight, of which only the first may be short.
+    for (std::size_t end = (digits.size() + 7) % 8 + 1, size = end; end <= digits.size(); end += size = 8) {
+      std::uint64_t group = 0;
+      result.valid = read_digits(digits.data() + end, size, group) &&
+                     !__builtin_mul_overflow(result.magnitude, 100000000, &result.magnitude) &&
+                     !__builtin_add_overflow(result.magnitude, group, &result.magnitude);
+      if (!result.valid) break;
     }
-    result.valid = !digits.empty();
     return result;
   }
 

@@ -11,6 +11,18 @@ namespace lockstep::engines {
 
 constexpr bool is_blank(char c) { return c == ' ' || (c >= '\t' && c <= '\r'); }
 
+// Converts the 1 to 8 characters before `end`, and says whether all are digits. Reads 8 bytes.
+inline bool read_digits(const char* end, int size, std::uint64_t& value) {
+  __builtin_memcpy(&value, end - 8, 8);
+  if (__BYTE_ORDER__ == __ORDER_BIG_ENDIAN__) value = __builtin_bswap64(value);
+  value = (value ^ 0x3030303030303030) & ~std::uint64_t{0} << 8 * (8 - size);
+  const bool all_digits = ((value | (value + 0x7676767676767676)) & 0x8080808080808080) == 0;
+  value = (value * 10 + (value >> 8)) & 0x00FF00FF00FF00FF;
+  value = (value * 100 + (value >> 16)) & 0x0000FFFF0000FFFF;
+  value = (value * 10000 + (value >> 32)) & 0xFFFFFFFF;
+  return all_digits;
+}
+
 // The arrays start uninitialised, so a short text touches only their first pages.
 struct Tokens {
   static constexpr int kMaxText = 1 << 15;

@@ -11,14 +11,18 @@ namespace lockstep::engines {
 // One for each query, in order.
 using Answers = std::vector<std::uint64_t>;
 
-// The eight digits of a value below 10^8, one to a byte, with the first in the lowest. Each step halves
-// every field at once, dividing by a multiplication that is exact in that range.
+// Digits are kept one to a byte, with the first in the lowest.
+struct DigitTable {
+  std::uint32_t four_digits[10000] = {};
+  constexpr DigitTable() {
+    for (int i = 1; i < 10000; ++i) four_digits[i] = four_digits[i / 10] >> 8 | i % 10 << 24;
+  }
+};
+inline constexpr DigitTable kDigitTable;
+
+// `value` is below 10^8.
 inline std::uint64_t spread_digits(std::uint32_t value) {
-  const std::uint64_t fours = value / 10000 | std::uint64_t{value % 10000} << 32;
-  const std::uint64_t hundreds = fours * 10486 >> 20 & 0x0000007F0000007F;
-  const std::uint64_t twos = hundreds | (fours - 100 * hundreds) << 16;
-  const std::uint64_t tens = twos * 103 >> 10 & 0x000F000F000F000F;
-  return tens | (twos - 10 * tens) << 8;
+  return kDigitTable.four_digits[value / 10000] | std::uint64_t{kDigitTable.four_digits[value % 10000]} << 32;
 }
 
 inline void store_digits(char* out, std::uint64_t digits) {

@@ -22,12 +22,12 @@ class Excess {
   template <int kVectorBytes>
   LOCKSTEP_INLINE void add(std::uint32_t index, std::int32_t delta) {
     values_[index] += delta;
-    totals_.template add<kVectorBytes>(0, index / kLeaf, delta);
+    totals_.rows().template change<kVectorBytes>(index / kLeaf, delta).apply_to(0);
   }
 
   // (The sum before `to`) - (the sum before `from`), in either order.
   template <int kVectorBytes>
-  LOCKSTEP_INLINE std::int64_t difference(std::uint32_t from, std::uint32_t to) const {
+  LOCKSTEP_INLINE std::int64_t difference(std::uint32_t from, std::uint32_t to) {
     constexpr int kBytes = kVectorBytes < 4 * kLeaf ? kVectorBytes : 4 * kLeaf, kLanes = kBytes / 4;
     Vector<std::int32_t, kBytes> sums = {};
 #pragma GCC unroll 8
@@ -37,7 +37,7 @@ class Excess {
     }
     std::int32_t in_leaves = 0;
     for (int i = 0; i < kLanes; ++i) in_leaves += sums[i];
-    return in_leaves + totals_.sum_before(0, to / kLeaf) - totals_.sum_before(0, from / kLeaf);
+    return in_leaves + totals_.rows().sum_before(0, to / kLeaf) - totals_.rows().sum_before(0, from / kLeaf);
   }
 
  private:
