@@ -42,8 +42,12 @@ class Invocation {
   void add_programs(fuzz::Setup& setup, bool needs_engine = true) const;
   /// A further PROGRAM, built with --cxx and --cxxflags.
   runner::Program program_from(const std::string& argument) const;
+  /// The --validator, built, for a command that needs no other program.
+  std::optional<runner::Validator> validator();
   /// Runs a build step with a word on stderr if it is slow, and counts its time as building.
   void building(const std::function<void()>& step);
+  /// Builds the setup's programs; and those variants of the engines, where they build.
+  void build(const fuzz::Setup& setup, bool sanitized = false, bool coverage = false);
   /// Throws UsageError unless that many positional arguments are left.
   void expect_positional(size_t least, size_t most, const std::string& what) const;
   std::filesystem::path corpus_root(const fuzz::Setup& setup) const;
@@ -63,7 +67,7 @@ class Invocation {
   void warn(const std::string& text);
   fuzz::Warn warner();
   /// Prints a finding, and adds it to the JSON and to --junit. `lead` follows the verdict in its first line.
-  void report(const fuzz::Finding& finding, const std::string& lead = {});
+  void report(const fuzz::Finding& finding, const std::string& lead = {}, bool briefly = false);
   /// For --junit.
   void record(TestResult result) { results_.push_back(std::move(result)); }
 
@@ -71,6 +75,8 @@ class Invocation {
   void finish(const std::string& error);
 
  private:
+  std::string replay_command() const;
+
   const fuzz::Builtin* builtin_ = nullptr;
   std::string problem_argument_;
   uint64_t seed_;
@@ -78,7 +84,11 @@ class Invocation {
   double build_seconds_ = 0;
   std::unique_ptr<nlohmann::ordered_json> json_;
   std::vector<TestResult> results_;
+  bool junit_tried_ = false;
 };
+
+/// The keys that every command's JSON has.
+nlohmann::ordered_json blank_json();
 
 struct Command {
   std::string_view name;

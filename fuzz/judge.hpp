@@ -23,6 +23,9 @@ struct Answer {
   std::string text;
 };
 
+/// A crash's site, or else the status.
+std::string describe_outcome(const runner::Outcome& outcome);
+
 /// Use it only in the process that made it. It keeps a reference to the setup.
 class Judge {
  public:

@@ -38,6 +38,7 @@ struct Setup {
 
   /// The command that replays this corpus, before "--engine", for findings to record.
   std::string replay_command;
+  bool replay_names_engine = false;  ///< not for a default engine
 
   /// The spec without any narrowing: what makes a stored case valid.
   const spec::Spec* whole_spec() const { return spec && spec->whole ? spec->whole.get() : spec.get(); }

@@ -23,7 +23,7 @@ TextMutator::~TextMutator() {
 
 /// libFuzzer stacks mutations, so the text is often the one just made.
 bool TextMutator::load(std::string_view text) {
-  if (!text.empty() && text == text_) return true;
+  if (made(text)) return true;
   text_.clear();
   return reader_.try_read(text, case_);
 }

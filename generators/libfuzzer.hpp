@@ -25,6 +25,9 @@ class TextMutator {
   /// The text as a case, until the next call; null if it is invalid. The text just made is not read again.
   const Case* case_of(std::string_view text) { return load(text) ? &case_ : nullptr; }
 
+  /// Whether this is the case just made, which spares reading it back.
+  bool made(std::string_view text) const { return !text.empty() && text == text_; }
+
   /// If set, is asked before each mutation for a case to hand to libFuzzer as it is.
   std::function<bool(std::string& text)> inject;
 

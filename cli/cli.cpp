@@ -1,0 +1,155 @@
+#include "cli/cli.hpp"
+
+#include <fmt/core.h>
+
+#include <csignal>
+#include <cstdlib>
+#include <nlohmann/json.hpp>
+
+#include "cli/command.hpp"
+#include "cli/format.hpp"
+
+namespace lockstep::cli {
+namespace {
+
+std::vector<const Command*> commands_of(const Host& host) {
+  std::vector<const Command*> offered;
+  std::ranges::copy_if(commands(), std::back_inserter(offered),
+                       [&](const Command* command) { return !host.pair || command->serves_pairs; });
+  return offered;
+}
+
+std::string usage_of(const Command& command, const Host& host) {
+  std::string arguments(command.arguments);
+  if (host.pair && arguments.starts_with("PROBLEM")) arguments.erase(0, std::string_view("PROBLEM ").size());
+  return fmt::format("{} {}", command.name, arguments);
+}
+
+std::string overview(const std::string& program, const Host& host) {
+  std::string text = fmt::format(
+      "{} runs a fast program and a naive one on the same cases, and when they disagree,\nhands you the "
+      "smallest input that shows it.\n\nUsage: {} COMMAND [options]\n\n",
+      host.pair ? "This program" : "lockstep", program);
+  for (const Command* command : commands_of(host))
+    text += fmt::format("  {:<10} {}\n", command->name, command->summary);
+  if (!host.pair) {
+    text += "\nPROBLEM is a .spec file, or a built-in name:";
+    for (const fuzz::Builtin& builtin : host.builtins) text += fmt::format(" {}", builtin.name);
+    text += fmt::format("\n\nExample:\n  {} {}\n", program, kFuzz.example);
+  }
+  return text +
+         fmt::format(
+             "\nRun {} COMMAND --help for a command's options and an example.\n"
+             "Exit codes: 0 nothing wrong, 1 a finding, 2 the job could not be done, 130 interrupted.\n",
+             program);
+}
+
+std::string help_for(const Command& command, const std::string& program, const Host& host) {
+  std::string text =
+      fmt::format("Usage: {} {} [options]\n\n{}\n\n", program, usage_of(command, host), command.summary);
+  if (!host.pair) text += fmt::format("Example:\n  {} {}\n\n", program, command.example);
+  if (!command.options.empty()) text += describe("Options", command.options) + "\n";
+  return text + describe("Options of every command", shared_options());
+}
+
+const Command& find_command(const std::string& word, const Host& host) {
+  const std::vector<const Command*> offered = commands_of(host);
+  const std::string name = word == "minimize" ? "minimise" : word.substr(0, 40);
+  const auto distance = [&](const Command* command) { return spec::edit_distance(name, command->name); };
+  const Command* nearest = *std::ranges::min_element(offered, {}, distance);
+  if (distance(nearest) == 0) return *nearest;
+  throw UsageError("unknown command " + spec::quoted_token(word) +
+                   (distance(nearest) <= 2 ? fmt::format("; did you mean {}?", nearest->name) : ""));
+}
+
+/// The first signal asks for a tidy stop. Another, once that has had a moment, ends the process.
+void on_stop_signal(int number) {
+  static timespec first;
+  timespec time{};
+  clock_gettime(CLOCK_MONOTONIC, &time);
+  if (first.tv_sec == 0) first = time;
+  runner::request_stop();
+  if (number == SIGINT && time.tv_sec > first.tv_sec + 1) _exit(kInterrupted);
+}
+
+void complain(const std::string& text) {
+  StatusLine::clear();
+  std::fputs(("lockstep: " + spec::printable(text) + (text.ends_with('\n') ? "" : "\n")).c_str(), stderr);
+}
+
+int say(const std::string& text) { return std::fputs(text.c_str(), stdout) < 0 ? kFailed : kFine; }
+
+int dispatch(std::vector<std::string> words, const std::string& program, const Host& host,
+             std::optional<Invocation>& call) {
+  if (words.empty()) {
+    std::fputs(overview(program, host).c_str(), stderr);
+    return kFailed;
+  }
+  if (words[0] == "--version") return say(fmt::format("lockstep {}\n", fuzz::version()));
+  if (words[0] == "--help" || words[0] == "-h" || words[0] == "help") {
+    return say(words.size() > 1 ? help_for(find_command(words[1], host), program, host)
+                                : overview(program, host));
+  }
+  const Command& command = find_command(words[0], host);
+  words.erase(words.begin());
+  std::vector<Option> elsewhere;
+  for (const Command* other : commands())
+    elsewhere.insert(elsewhere.end(), other->options.begin(), other->options.end());
+  Arguments arguments = Arguments::parse(words, command.options, elsewhere, !host.pair && &command != &kInit);
+  if (arguments.has("help")) return say(help_for(command, program, host));
+  call.emplace(host, program, std::string(command.name), std::move(arguments));
+  int exit = kInterrupted;
+  try {
+    exit = command.run(*call);
+  } catch (const runner::Interrupted&) {
+    call->note("interrupted");
+    if (!call->json()["findings"].empty()) exit = kFound;
+  }
+  call->finish({});
+  return exit;
+}
+
+}  // namespace
+
+std::span<const Command* const> commands() {
+  static const Command* const kCommands[] = {&kFuzz,  &kMinimise, &kReplay,  &kVerify, &kValidate, &kGenerate,
+                                             &kSolve, &kHunt,     &kTestset, &kReport, &kMerge,    &kInit};
+  return kCommands;
+}
+
+int run(int argc, const char* const* argv, const Host& host) {
+  std::signal(SIGINT, on_stop_signal);
+  std::signal(SIGTERM, on_stop_signal);
+  std::signal(SIGXFSZ, SIG_IGN);
+  // scripts/lockstep says how it was called, so that a printed command can be pasted.
+  const char* called_as = host.pair ? nullptr : std::getenv("LOCKSTEP_COMMAND");
+  const std::string program = called_as != nullptr ? called_as : argc > 0 ? argv[0] : "lockstep";
+  const std::vector<std::string> words(argv + std::min(argc, 1), argv + argc);
+  std::optional<Invocation> call;
+  std::string message;
+  try {
+    return dispatch(words, program, host, call);
+  } catch (const UsageError& error) {
+    message = error.what();
+    complain(fmt::format("{}\nSee {} {}--help.", message, program, call ? call->command + " " : ""));
+  } catch (const std::exception& error) {
+    complain(message = error.what());
+  }
+  // A first attempt may fail on the JUnit file; the second leaves that out.
+  for (int attempt = 0; call && attempt < 2; ++attempt) {
+    try {
+      call->finish(message);
+      break;
+    } catch (const std::exception& error) {
+      complain(error.what());
+    }
+  }
+  if (!call && std::ranges::count(words, "--json") > 0) {
+    nlohmann::ordered_json object = blank_json();
+    object["error"] = {{"message", spec::printable(message)}};
+    say(object.dump(2) + "\n");
+  }
+  return kFailed;
+}
+
+}  // namespace lockstep::cli

@@ -1,0 +1,164 @@
+#include <fmt/ranges.h>
+
+#include <cmath>
+#include <nlohmann/json.hpp>
+
+#include "cli/command.hpp"
+#include "cli/format.hpp"
+#include "fuzz/campaign.hpp"
+
+namespace lockstep::cli {
+namespace {
+
+constexpr Option kFuzzOptions[] = {
+    {"time", "TIME", "how long to search: 90s, 10m, 8h or forever (default: 30s)"},
+    {"runs", "N", "stops after this many cases, and lifts the default time"},
+    {"keep-going", "", "goes on after a finding, and groups findings by cause"},
+    {"strategy", "NAME", "both (default), random or coverage"},
+    {"minimise-time", "TIME", "the most to spend on minimising one finding (default: 10s)"},
+    {"lines", "", "lists the engine's lines that never ran"},
+};
+
+std::string status_text(const fuzz::Progress& progress, const fuzz::CampaignOptions& options) {
+  std::string text = std::isfinite(options.seconds)
+                         ? duration(std::max(options.seconds - progress.seconds, 0.0)) + " left"
+                         : duration(progress.seconds);
+  text += fmt::format(", {} cases/s",
+                      grouped(static_cast<uint64_t>(static_cast<double>(progress.cases) / progress.seconds)));
+  if (progress.edges > 0)
+    text += fmt::format(", {} (grew {} ago)", counted(progress.edges, "edge"),
+                        duration(progress.seconds - progress.last_growth));
+  return text + ", " + counted(progress.findings, "finding");
+}
+
+/// How far the search went, which is what a clean run is worth.
+std::string extent_text(const Invocation& call, const fuzz::Summary& summary) {
+  const fuzz::Progress& progress = summary.progress;
+  std::vector<std::string> unanswered;
+  for (const fuzz::SourceTally& source : summary.sources) {
+    if (2 * (source.by_oracle + source.by_reference) < source.cases) unanswered.push_back(source.name);
+  }
+  std::string text = progress.compared == 0
+                         ? "compared   no answers: only crashes and limits were checked\n"
+                         : fmt::format("compared   {}, of up to {}\n", counted(progress.compared, "case"),
+                                       counted(summary.largest_compared_lines, "line"));
+  if (progress.compared > 0 && !unanswered.empty()) {
+    text += fmt::format(
+        "           the oracle cannot answer most {} cases (up to {}), so those check only crashes and "
+        "limits\n",
+        fmt::join(unanswered, " and "), counted(summary.largest_lines, "line"));
+  }
+  if (progress.sanitized > 0) text += fmt::format("sanitized  {}\n", counted(progress.sanitized, "case"));
+  if (progress.edges > 0) {
+    text += fmt::format("coverage   {}; {} never ran{}\n", counted(progress.edges, "edge"),
+                        counted(summary.unrun_lines.size(), "line"),
+                        summary.unrun_lines.empty() || call.args.has("lines") ? "" : " (see --lines)");
+  }
+  for (const fuzz::UnrunLine& line :
+       call.args.has("lines") ? summary.unrun_lines : std::vector<fuzz::UnrunLine>()) {
+    text += spec::printable(fmt::format("  {}:{}: {}\n", line.engine, line.number, line.text));
+  }
+  if (!summary.missing_bounds.empty())
+    text += fmt::format("unreached  {}\n", fmt::join(summary.missing_bounds, ", "));
+  return text;
+}
+
+void add_to_json(nlohmann::ordered_json& json, const fuzz::Summary& summary) {
+  json["cases"] = summary.progress.cases;
+  json["compared"] = summary.progress.compared;
+  json["sanitized"] = summary.progress.sanitized;
+  json["edges"] = summary.progress.edges;
+  json["largest_lines"] = summary.largest_lines;
+  json["largest_compared_lines"] = summary.largest_compared_lines;
+  json["sources"] = nlohmann::ordered_json::object();
+  for (const fuzz::SourceTally& source : summary.sources) {
+    json["sources"][source.name] = {
+        {"cases", source.cases}, {"by_oracle", source.by_oracle}, {"by_reference", source.by_reference}};
+  }
+  json["missing_operations"] = summary.missing_operations;
+  json["missing_bounds"] = summary.missing_bounds;
+  json["unrun_lines"] = nlohmann::ordered_json::array();
+  for (const fuzz::UnrunLine& line : summary.unrun_lines)
+    json["unrun_lines"].push_back({{"engine", line.engine}, {"line", line.number}, {"text", line.text}});
+  json["interrupted"] = summary.interrupted;
+}
+
+fuzz::CampaignOptions campaign_options(const Invocation& call) {
+  fuzz::CampaignOptions options;
+  const Arguments& args = call.args;
+  options.runs = args.number("runs", 1, uint64_t{1} << 62).value_or(options.runs);
+  const bool lifted =
+      args.has("runs") && (!args.has("time") || (args.is_flag("runs") && !args.is_flag("time")));
+  options.seconds = lifted ? INFINITY : args.seconds("time").value_or(30);
+  options.seed = call.seed();
+  options.jobs = call.jobs();
+  options.keep_going = args.has("keep-going");
+  options.strategy =
+      static_cast<fuzz::Strategy>(args.choice("strategy", {"both", "random", "coverage"}).value_or(0));
+  options.minimise_seconds = args.seconds("minimise-time").value_or(10);
+  return options;
+}
+
+int run_fuzz(Invocation& call) {
+  fuzz::Setup setup = call.problem(!call.args.has("generator"));
+  call.expect_positional(0, 0, "");
+  fuzz::CampaignOptions options = campaign_options(call);
+  call.add_programs(setup);
+  if (!setup.oracle && !setup.reference && !setup.checker && !setup.self_judging)
+    call.warn("there is no --oracle, so only crashes and limits are checked");
+  const bool guidable = setup.spec && std::ranges::any_of(setup.engines, [](const runner::Program& engine) {
+                          return engine.supports(runner::Variant::coverage);
+                        });
+  if (options.strategy == fuzz::Strategy::coverage && !guidable) {
+    call.warn("coverage needs a spec and a C or C++ source file; using the random search");
+    options.strategy = fuzz::Strategy::random;
+  }
+  const fuzz::Corpus corpus = fuzz::Corpus::create(call.corpus_root(setup), setup.name);
+  // A search for a while takes up the other builds as they come; one that could end first waits for them.
+  const bool waits = options.keep_going || options.strategy == fuzz::Strategy::coverage ||
+                     options.seconds <= 5 || call.args.has("runs");
+  call.build(setup, waits, waits && guidable && options.strategy != fuzz::Strategy::random);
+  call.note(
+      fmt::format("fuzzing {} with seed {} on {}", setup.name, options.seed, counted(options.jobs, "core")));
+
+  StatusLine status;
+  fuzz::Observer observer;
+  observer.tick = [&](const fuzz::Progress& progress) { status.show(status_text(progress, options)); };
+  observer.note = [&](const std::string& text) { call.note(text); };
+  observer.warn = call.warner();
+  observer.found = [&](const fuzz::Finding& finding) {
+    if (options.keep_going)
+      call.note(fmt::format("{} in {}, {}: {}", headline(finding.failure), finding.engine,
+                            counted(fuzz::count_text_lines(finding.input), "line"), finding.path));
+  };
+  const fuzz::Summary summary = fuzz::run_campaign(setup, corpus, options, observer);
+
+  add_to_json(call.json(), summary);
+  for (const fuzz::Finding& finding : summary.findings) {
+    const std::string engine = setup.engines.size() > 1 ? " in " + spec::printable(finding.engine) : "";
+    call.report(finding, fmt::format("{} after {} ({})", engine, counted(finding.cases, "case"),
+                                     duration(finding.seconds)));
+  }
+  if (summary.findings.empty() || options.keep_going) {
+    if (!summary.missing_operations.empty() && summary.progress.cases > 1000)
+      call.warn(fmt::format("never generated: {}", fmt::join(summary.missing_operations, ", ")));
+    call.print(
+        fmt::format("{}{} in {} ({}, seed {})\n\n{}", summary.findings.empty() ? "" : "\n",
+                    summary.findings.empty() ? "no finding" : counted(summary.findings.size(), "finding"),
+                    counted(summary.progress.cases, "case"), duration(summary.progress.seconds), options.seed,
+                    extent_text(call, summary)));
+  }
+  return !summary.findings.empty() ? kFound : summary.interrupted ? kInterrupted : kFine;
+}
+
+}  // namespace
+
+const Command kFuzz{"fuzz",
+                    "PROBLEM",
+                    "Searches for a case on which an engine fails, minimises it and saves it.",
+                    "fuzz my.spec --engine sol.cpp --oracle brute.cpp",
+                    kFuzzOptions,
+                    true,
+                    run_fuzz};
+
+}  // namespace lockstep::cli

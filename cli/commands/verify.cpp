@@ -1,0 +1,75 @@
+#include "fuzz/verify.hpp"
+
+#include <fmt/core.h>
+
+#include <nlohmann/json.hpp>
+
+#include "cli/command.hpp"
+#include "cli/format.hpp"
+
+namespace lockstep::cli {
+namespace {
+
+constexpr Option kVerifyOptions[] = {{"time", "TIME", "the most to spend (default: 30s)"}};
+
+int run_verify(Invocation& call) {
+  fuzz::Setup setup = call.problem();
+  call.expect_positional(0, 0, "");
+  const std::string given = call.args.text("where").value_or("");
+  const fuzz::VerifyOptions options{call.args.seconds("time").value_or(30), call.jobs(), given.empty()};
+  call.add_programs(setup);
+  call.json()["complete"] = false;
+  call.json()["where"] = nullptr;
+  if (!setup.oracle && !setup.reference && !setup.checker && !setup.self_judging)
+    throw UsageError("verify needs answers to compare with: give --oracle PROGRAM");
+  const fuzz::Corpus corpus = fuzz::Corpus::create(call.corpus_root(setup), setup.name);
+  call.build(setup);
+
+  const auto claim = [&](const fuzz::Proof& proof) {
+    const std::string& where = given.empty() ? proof.where : given;
+    const std::string subtask = call.args.has("subtask") ? " of subtask " + *call.args.text("subtask") : "";
+    return fmt::format("all {}{}{} agree{}", counted(proof.cases, "case"), subtask,
+                       where.empty() ? "" : " with " + where, proof.cases == 1 ? "s" : "");
+  };
+  StatusLine status;
+  fuzz::VerifyObserver observer;
+  observer.warn = call.warner();
+  if (options.rising) observer.proved = [&](const fuzz::Proof& proof) { call.note(claim(proof)); };
+  observer.tick = [&](const std::string& where, uint64_t done, double estimate) {
+    status.show(fmt::format("{} of up to about {:.1e} cases{}", grouped(done), estimate,
+                            where.empty() ? "" : " with " + where));
+  };
+  const fuzz::Verification result = fuzz::verify(setup, corpus, options, observer);
+
+  call.json()["cases"] = result.cases;
+  call.json()["compared"] = result.compared;
+  call.json()["complete"] = result.complete;
+  if (result.proof) {
+    call.json()["where"] = spec::printable(given.empty() ? result.proof->where : given);
+    call.json()["proved_cases"] = result.proof->cases;
+  }
+  for (const fuzz::Finding& finding : result.findings) {
+    call.report(finding, (setup.engines.size() > 1 ? " in " + spec::printable(finding.engine) : "") +
+                             " after " + counted(result.cases, "case"));
+  }
+  if (!result.findings.empty()) return kFound;
+  if (result.proof) call.print(spec::printable(claim(*result.proof)) + "\n");
+  if (result.interrupted) return kInterrupted;
+  if (result.proof) return kFine;
+  if (result.complete) throw std::runtime_error("there is no valid case within these bounds");
+  throw std::runtime_error(
+      fmt::format("time ran out after {}, so nothing is proved; raise --time or narrow --where",
+                  counted(result.cases, "case")));
+}
+
+}  // namespace
+
+const Command kVerify{"verify",
+                      "PROBLEM",
+                      "Tries every valid case within --where, or raises the bounds until time runs out.",
+                      "verify rotation --engine sol.cpp --where \"Q <= 2, K <= 3, r <= 2\"",
+                      kVerifyOptions,
+                      true,
+                      run_verify};
+
+}  // namespace lockstep::cli

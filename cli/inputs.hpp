@@ -1,0 +1,19 @@
+// The input files that commands are given.
+#pragma once
+
+#include "cli/command.hpp"
+#include "fuzz/judge.hpp"
+
+namespace lockstep::cli {
+
+/// Throws spec::InputError. Misplaced line breaks are a warning.
+spec::Case read_input(Invocation& call, const spec::Spec& spec, const std::string& file);
+
+/// The files of a directory that hold inputs, in order: its *.in, at any depth; or, if it has none,
+/// files with no extension, as libFuzzer and Polygon name them.
+std::vector<std::filesystem::path> inputs_in(const std::filesystem::path& directory);
+
+/// From the oracle, else the reference, else the answer file beside the input.
+fuzz::Answer trusted_answer(fuzz::Judge& judge, std::string_view input, const std::filesystem::path& file);
+
+}  // namespace lockstep::cli

@@ -1,0 +1,139 @@
+// What a command prints. problem.cpp turns its options into a Setup.
+#include <fmt/core.h>
+#include <sched.h>
+
+#include <nlohmann/json.hpp>
+#include <random>
+
+#include "cli/format.hpp"
+#include "cli/junit.hpp"
+#include "fuzz/clock.hpp"
+#include "fuzz/files.hpp"
+
+namespace lockstep::cli {
+namespace {
+
+constexpr uint64_t kLargestSeed = (uint64_t{1} << 53) - 1;
+constexpr size_t kMostWarningsShown = 50;
+
+double rounded(double seconds) { return std::round(seconds * 1000) / 1000; }
+
+}  // namespace
+
+Invocation::Invocation(const Host& host, std::string program, std::string command, Arguments arguments)
+    : host(host),
+      program(std::move(program)),
+      command(std::move(command)),
+      args(std::move(arguments)),
+      seed_(args.number("seed", 0, kLargestSeed).value_or(std::random_device()() % 1'000'000'000)),
+      json_(std::make_unique<nlohmann::ordered_json>(blank_json())) {
+  json()["command"] = this->command;
+  json()["seed"] = seed_;
+}
+
+Invocation::~Invocation() = default;
+
+nlohmann::ordered_json blank_json() {
+  return {{"format", 1},
+          {"command", nullptr},
+          {"problem", nullptr},
+          {"seed", nullptr},
+          {"cases", 0},
+          {"compared", 0},
+          {"seconds", 0},
+          {"build_seconds", 0},
+          {"findings", nlohmann::ordered_json::array()},
+          {"warnings", nlohmann::ordered_json::array()}};
+}
+
+unsigned Invocation::jobs() const {
+  cpu_set_t cores;
+  const unsigned available = sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
+  return static_cast<unsigned>(args.number("jobs", 1, 1024).value_or(available));
+}
+
+void Invocation::expect_positional(size_t least, size_t most, const std::string& what) const {
+  if (args.positional.size() < least) throw UsageError(command + " needs " + what);
+  if (args.positional.size() > most)
+    throw UsageError("unexpected argument " + spec::quoted_token(args.positional[most]));
+}
+
+void Invocation::building(const std::function<void()>& step) {
+  const double start = fuzz::now();
+  try {
+    step();
+  } catch (const std::exception&) {
+    build_seconds_ += fuzz::now() - start;
+    throw;
+  }
+  const double seconds = fuzz::now() - start;
+  build_seconds_ += seconds;
+  if (seconds > 1.5) note("built in " + duration(seconds));
+}
+
+void Invocation::print(std::string_view text) const {
+  if (wants_json()) return;
+  StatusLine::clear();
+  if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() || std::fflush(stdout) != 0) {
+    throw std::system_error(errno, std::generic_category(), "cannot write to standard output");
+  }
+}
+
+void Invocation::note(std::string_view text) const {
+  StatusLine::clear();
+  std::fputs((spec::printable(text) + "\n").c_str(), stderr);
+}
+
+void Invocation::warn(const std::string& text) {
+  nlohmann::ordered_json& warnings = json()["warnings"];
+  const std::string safe = spec::printable(text);
+  if (warnings.size() > kMostWarningsShown || std::ranges::count(warnings, safe) > 0) return;
+  warnings.push_back(warnings.size() == kMostWarningsShown ? "further warnings are left out" : safe);
+  note("warning: " + warnings.back().get<std::string>());
+}
+
+fuzz::Warn Invocation::warner() {
+  return [this](const std::string& text) { warn(text); };
+}
+
+void Invocation::report(const fuzz::Finding& finding, const std::string& lead, bool briefly) {
+  const size_t lines = fuzz::count_text_lines(finding.input);
+  std::string text = headline(finding.failure) + lead;
+  if (finding.original_lines > lines)
+    text += fmt::format(", minimised from {} to {}", counted(finding.original_lines, "line"), grouped(lines));
+  text += "\n\n" + describe(finding) + "\n";
+  if (!finding.save_error.empty()) warn("the finding could not be saved: " + finding.save_error);
+  if (!finding.path.empty())
+    text += fmt::format("{:<7} {}\n", command == "replay" ? "input" : "saved", spec::printable(finding.path));
+  if (!finding.path.empty() && command != "replay")
+    text += "replay  " + spec::printable(finding.replay) + "\n";
+  print(briefly ? headline(finding.failure) + lead + ": " + spec::printable(finding.path) + "\n"
+                : (json()["findings"].empty() ? "" : "\n") + text);
+
+  auto entry = nlohmann::ordered_json::parse(fuzz::to_record(finding));
+  entry["input"] =
+      finding.path.empty() ? nlohmann::ordered_json() : nlohmann::ordered_json(spec::printable(finding.path));
+  entry["lines"] = lines;
+  if (finding.path.empty()) entry["text"] = spec::printable(finding.input);
+  json()["findings"].push_back(std::move(entry));
+  record({finding.path.empty() ? fuzz::content_id(finding.input) : finding.path, finding.engine,
+          headline(finding.failure), text});
+}
+
+void Invocation::finish(const std::string& error) {
+  const double seconds =
+      std::chrono::duration<double>(std::chrono::steady_clock::now() - started_).count() - build_seconds_;
+  json()["seconds"] = rounded(seconds);
+  json()["build_seconds"] = rounded(build_seconds_);
+  if (!error.empty()) json()["error"] = {{"message", spec::printable(error)}};
+  if (const auto path = args.text("junit"); path && !std::exchange(junit_tried_, true)) {
+    const nlohmann::ordered_json& problem = json()["problem"];
+    fuzz::write_file(*path, to_junit(command + (problem.is_string() ? " " + problem.get<std::string>() : ""),
+                                     results_, error, seconds));
+  }
+  if (wants_json())
+    std::fputs((json().dump(2, ' ', false, nlohmann::ordered_json::error_handler_t::replace) + "\n").c_str(),
+               stdout);
+}
+
+}  // namespace lockstep::cli

@@ -1,0 +1,3 @@
+#include "cli/cli.hpp"
+
+int main(int argc, char** argv) { return lockstep::cli::run(argc, argv, {lockstep::fuzz::builtins()}); }

@@ -1,0 +1,188 @@
+// From the options to a Setup.
+#include <fmt/core.h>
+
+#include <cmath>
+#include <nlohmann/json.hpp>
+
+#include "cli/command.hpp"
+#include "fuzz/files.hpp"
+
+namespace lockstep::cli {
+namespace {
+
+constexpr const char* kFolderSpec = "problem.spec";
+
+/// The options that decide a verdict, and so belong in a replay command.
+constexpr const char* kJudgingOptions[] = {
+    "oracle",       "reference",    "checker",   "protocol", "oracle-where", "corpus",     "time-limit",
+    "memory-limit", "output-limit", "tolerance", "cxx",      "cxxflags",     "input-file", "output-file"};
+
+const fuzz::Builtin* find_builtin(const Host& host, const std::string& name) {
+  const auto found = std::ranges::find(host.builtins, name, &fuzz::Builtin::name);
+  return found == host.builtins.end() ? nullptr : &*found;
+}
+
+bool names_a_problem(const Host& host, const std::string& word) {
+  std::error_code unreadable;
+  return find_builtin(host, word) != nullptr || word.ends_with(".spec") ||
+         std::filesystem::exists(std::filesystem::path(word) / kFolderSpec, unreadable);
+}
+
+runner::Protocol protocol_of(const Arguments& args) {
+  return static_cast<runner::Protocol>(args.choice("protocol", {"testlib", "kattis"}).value_or(0));
+}
+
+std::string folder_name(const std::filesystem::path& folder) {
+  const std::string own = std::filesystem::canonical(folder).filename();
+  return own.empty() ? "problem" : own;
+}
+
+fuzz::Setup read_problem(const Host& host, const std::string& argument) {
+  std::error_code unreadable;
+  std::filesystem::path path = argument;
+  if (std::filesystem::is_directory(path, unreadable)) path /= kFolderSpec;
+  if (!std::filesystem::exists(path, unreadable) && !argument.ends_with(".spec") &&
+      !std::filesystem::is_directory(argument, unreadable)) {
+    std::string known;
+    for (const fuzz::Builtin& builtin : host.builtins) known += fmt::format("{}, ", builtin.name);
+    throw UsageError(fmt::format("unknown problem {}; give {}or the path of a .spec file",
+                                 spec::quoted_token(argument), known));
+  }
+  spec::Spec spec = spec::Spec::parse(fuzz::read_file(path), path);
+  const std::string name = path.filename() == kFolderSpec
+                               ? folder_name(path.has_parent_path() ? path.parent_path() : ".")
+                               : path.stem().string();
+  return fuzz::setup_for(spec::printable(name), std::move(spec));
+}
+
+}  // namespace
+
+fuzz::Setup Invocation::problem(bool required) {
+  std::vector<std::string>& words = args.positional;
+  const bool optional = !required || args.has("problem");
+  if (!host.pair && !words.empty() && (!optional || names_a_problem(host, words[0]))) {
+    problem_argument_ = words[0];
+    words.erase(words.begin());
+  }
+  const std::string argument =
+      problem_argument_.empty() ? args.text("problem").value_or("") : problem_argument_;
+  if (args.is_flag("problem")) problem_argument_ = argument;
+  fuzz::Setup setup;
+  if (host.pair) {
+    setup = *host.pair;
+  } else if ((builtin_ = find_builtin(host, argument)) != nullptr) {
+    setup = fuzz::setup_for(argument, spec::Spec::parse(std::string(builtin_->spec), argument + ".spec"));
+  } else if (!argument.empty()) {
+    setup = read_problem(host, argument);
+  } else if (required) {
+    throw UsageError(command + " needs a PROBLEM: a built-in name or a .spec file");
+  } else {
+    setup.name = fuzz::Corpus::exists(args.text("corpus").value_or("")) && args.has("corpus")
+                     ? fuzz::Corpus::open(*args.text("corpus")).problem()
+                     : "custom";
+  }
+  json()["problem"] = setup.name;
+  for (const char* option : {"subtask", "where", "oracle-where"}) {
+    if (args.has(option) && !setup.spec) throw UsageError(fmt::format("--{} needs a PROBLEM", option));
+  }
+  if (const auto subtask = args.text("subtask"))
+    setup.spec = std::make_shared<const spec::Spec>(setup.spec->subtask(*subtask));
+  if (const auto where = args.text("where"))
+    setup.spec = std::make_shared<const spec::Spec>(setup.spec->narrowed(*where));
+  return setup;
+}
+
+runner::Program Invocation::program_from(const std::string& argument) const {
+  return runner::Program::from_argument(argument,
+                                        {args.text("cxx").value_or(""), args.text("cxxflags").value_or("")});
+}
+
+void Invocation::add_programs(fuzz::Setup& setup, bool needs_engine) const {
+  for (const char* option : {"engine", "oracle", "reference", "checker"}) {
+    if (host.pair && args.has(option))
+      throw UsageError(fmt::format("this program tests its own pair, and takes no --{}", option));
+  }
+  for (const std::string& engine : args.list("engine")) setup.engines.push_back(program_from(engine));
+  const std::pair<const char*, std::optional<runner::Program>*> programs[] = {
+      {"oracle", &setup.oracle},
+      {"reference", &setup.reference},
+      {"checker", &setup.checker},
+      {"validator", &setup.validator},
+      {"generator", &setup.generator}};
+  for (const auto& [option, program] : programs) {
+    if (const auto argument = args.text(option)) *program = program_from(*argument);
+  }
+  if (builtin_ != nullptr) {
+    setup.seeds = builtin_->seeds();
+    if (!setup.oracle)
+      setup.oracle = runner::Program::from_function("built-in oracle", builtin_->solve_naively);
+    if (setup.engines.empty() && needs_engine) {
+      setup.engines.push_back(
+          runner::Program::from_source("built-in " + setup.name + " engine", builtin_->engine_source));
+    } else if (!setup.reference) {
+      setup.reference = runner::Program::from_function("built-in engine", builtin_->solve);
+    }
+  }
+  if (setup.engines.empty() && needs_engine)
+    throw UsageError(command + " needs a program to test: give --engine PROGRAM");
+
+  setup.protocol = protocol_of(args);
+  if (const auto tier = args.choice("runner", {"auto", "snapshot", "fork-server", "spawn"}))
+    setup.run.tier = static_cast<runner::Tier>(*tier);
+  setup.run.input_file = args.text("input-file").value_or("");
+  setup.run.output_file = args.text("output-file").value_or("");
+  setup.limits.cpu_seconds = args.seconds("time-limit").value_or(setup.limits.cpu_seconds);
+  if (setup.limits.cpu_seconds > 86400) args.reject("time-limit", "at most a day");
+  setup.limits.memory_bytes = args.bytes("memory-limit").value_or(setup.limits.memory_bytes);
+  setup.limits.output_bytes = args.bytes("output-limit").value_or(setup.limits.output_bytes);
+  if (const auto tolerance = args.text("tolerance")) {
+    char* end = nullptr;
+    setup.tolerance = std::strtod(tolerance->c_str(), &end);
+    if (tolerance->empty() || *end != '\0' || !std::isfinite(setup.tolerance) || setup.tolerance < 0)
+      args.reject("tolerance", "a number such as 1e-6");
+  }
+  setup.sanitize = !args.has("no-sanitize");
+  if (const auto where = args.text("oracle-where"))
+    setup.oracle_domain =
+        std::make_shared<const spec::Spec>(setup.whole_spec()->narrowed(*where, "--oracle-where"));
+  setup.replay_command = replay_command();
+  setup.replay_names_engine = args.is_flag("engine") || setup.engines.size() > 1;
+}
+
+std::optional<runner::Validator> Invocation::validator() {
+  std::optional<runner::Validator> validator;
+  if (const auto argument = args.text("validator"))
+    building([&] { validator.emplace(program_from(*argument), protocol_of(args)); });
+  return validator;
+}
+
+std::string Invocation::replay_command() const {
+  std::string text = fuzz::shell_word(program) + " replay" +
+                     (problem_argument_.empty() ? "" : " " + fuzz::shell_word(problem_argument_));
+  for (const char* option : kJudgingOptions) {
+    if (args.is_flag(option)) text += fmt::format(" --{} {}", option, fuzz::shell_word(*args.text(option)));
+  }
+  return text + (args.is_flag("no-sanitize") ? " --no-sanitize" : "");
+}
+
+void Invocation::build(const fuzz::Setup& setup, bool sanitized, bool coverage) {
+  building([&] {
+    setup.build();
+    std::vector<runner::BuildJob> jobs;
+    for (const runner::Program& engine : setup.engines) {
+      if (sanitized && setup.sanitize) jobs.push_back({engine, runner::Variant::sanitized});
+      if (coverage) jobs.push_back({engine, runner::Variant::coverage});
+    }
+    try {
+      runner::build_all(jobs);
+    } catch (const runner::CompileError& error) {
+      warn(std::string("going on without a sanitizer or coverage build: ") + error.what());
+    }
+  });
+}
+
+std::filesystem::path Invocation::corpus_root(const fuzz::Setup& setup) const {
+  return args.text("corpus").value_or(fuzz::Corpus::default_root(setup.name));
+}
+
+}  // namespace lockstep::cli

@@ -1,0 +1,116 @@
+#include "fuzz/finding.hpp"
+
+#define XXH_INLINE_ALL
+#include <fmt/core.h>
+#include <xxhash.h>
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+
+#include "spec/error.hpp"
+
+namespace lockstep::fuzz {
+namespace {
+
+constexpr std::string_view kVerdictNames[] = {"wrong-answer", "crash", "time-limit", "memory-limit",
+                                              "output-limit"};
+
+std::string kept_text(std::string_view text) {
+  constexpr size_t kLongest = 16'000;
+  return spec::printable(text.substr(0, kLongest)) + (text.size() > kLongest ? "...\n" : "");
+}
+
+}  // namespace
+
+std::string_view to_string(Verdict verdict) { return kVerdictNames[static_cast<size_t>(verdict)]; }
+
+std::string to_record(const Finding& finding) {
+  const Failure& failure = finding.failure;
+  nlohmann::ordered_json record{{"verdict", to_string(failure.verdict)},
+                                {"flaky", failure.flaky},
+                                {"engine", kept_text(finding.engine)},
+                                {"build", finding.build},
+                                {"sanitizer", failure.variant == runner::Variant::sanitized},
+                                {"cause", finding.cause},
+                                {"site", kept_text(failure.site)},
+                                {"detail", kept_text(failure.detail)},
+                                {"output", kept_text(failure.output)},
+                                {"answered_by", failure.answered_by}};
+  if (const auto& difference = failure.difference) {
+    record["difference"] = {{"token", difference->token},
+                            {"line", difference->line},
+                            {"expected", kept_text(difference->expected)},
+                            {"actual", kept_text(difference->actual)}};
+  }
+  record.update({{"query_line", finding.query_line},
+                 {"original_lines", finding.original_lines},
+                 {"evaluations", finding.evaluations},
+                 {"minimal", finding.minimal},
+                 {"cases", finding.cases},
+                 {"seconds", finding.seconds},
+                 {"seed", finding.seed},
+                 {"spec_hash", finding.spec_hash},
+                 {"replay", kept_text(finding.replay)},
+                 {"version", version()}});
+  return record.dump(2) + "\n";
+}
+
+Finding from_record(std::string_view text) {
+  try {
+    const auto record = nlohmann::json::parse(text);
+    Finding finding;
+    Failure& failure = finding.failure;
+    const auto* verdict = std::ranges::find(kVerdictNames, record.at("verdict").get<std::string>());
+    if (verdict == std::end(kVerdictNames)) throw std::runtime_error("it has an unknown verdict");
+    failure.verdict = static_cast<Verdict>(verdict - kVerdictNames);
+    if (record.value("sanitizer", false)) failure.variant = runner::Variant::sanitized;
+    const auto take = [&]<class T>(const char* key, T& field) { field = record.value(key, T{}); };
+    take("flaky", failure.flaky);
+    take("site", failure.site);
+    take("detail", failure.detail);
+    take("output", failure.output);
+    take("answered_by", failure.answered_by);
+    if (const auto found = record.find("difference"); found != record.end()) {
+      failure.difference = {found->at("token"), found->at("line"), found->at("expected"),
+                            found->at("actual")};
+    }
+    take("engine", finding.engine);
+    take("build", finding.build);
+    take("cause", finding.cause);
+    take("query_line", finding.query_line);
+    take("original_lines", finding.original_lines);
+    take("evaluations", finding.evaluations);
+    take("minimal", finding.minimal);
+    take("cases", finding.cases);
+    take("seconds", finding.seconds);
+    take("seed", finding.seed);
+    take("spec_hash", finding.spec_hash);
+    take("replay", finding.replay);
+    return finding;
+  } catch (const nlohmann::json::exception&) {
+    throw std::runtime_error("it is not the JSON of a finding");
+  }
+}
+
+std::string content_id(std::string_view text) {
+  return fmt::format("{:016x}", XXH3_64bits(text.data(), text.size()));
+}
+
+size_t count_text_lines(std::string_view text) {
+  return std::ranges::count(text, '\n') + (text.empty() || text.back() == '\n' ? 0 : 1);
+}
+
+std::string shell_word(std::string_view word) {
+  const auto is_plain = [](char c) {
+    return std::isalnum(static_cast<unsigned char>(c)) != 0 ||
+           std::string_view("_-+./=:,@%").find(c) != std::string_view::npos;
+  };
+  if (!word.empty() && std::ranges::all_of(word, is_plain)) return std::string(word);
+  std::string quoted = "'";
+  for (const char c : word) quoted += c == '\'' ? std::string("'\\''") : std::string(1, c);
+  return quoted + "'";
+}
+
+std::string_view version() { return LOCKSTEP_VERSION; }
+
+}  // namespace lockstep::fuzz
