@@ -4,6 +4,7 @@
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/socket.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include <csignal>
@@ -80,8 +81,11 @@ Forked::~Forked() {
 }
 
 protocol::Ended Forked::kill() {
-  ::kill(child_.pid(), SIGKILL);
-  ::kill(-child_.pid(), SIGKILL);
+  // If the caller has reaped it with a wait for any child, its id may be someone else's by now.
+  if (siginfo_t info{}; waitid(P_PID, child_.pid(), &info, WEXITED | WNOHANG | WNOWAIT) == 0) {
+    ::kill(child_.pid(), SIGKILL);
+    ::kill(-child_.pid(), SIGKILL);
+  }
   return child_.reap();
 }
 

@@ -58,13 +58,13 @@ def flush() -> None:
 
 def execute(code: CodeType, namespace: dict[str, object]) -> int:
     try:
-        exec(code, namespace)
+        exec(code, namespace)  # noqa: S102
     except SystemExit as request:
         if request.code is None or isinstance(request.code, int):
             return (request.code or 0) & 0xFF
         print(request.code, file=sys.stderr)
         return 1
-    except BaseException as error:
+    except BaseException as error:  # noqa: BLE001
         trace = error.__traceback__.tb_next if error.__traceback__ else None
         sys.excepthook(type(error), error.with_traceback(trace), trace)
         return 1
@@ -120,6 +120,7 @@ class Interpreter:
         """Whether the program has changed only what renew() undoes."""
         for live, saved in self.namespaces:
             if live is sys.__dict__:
+                # Streams that the program put there close their descriptors now, before renew().
                 for name in STREAMS:
                     live[name], live[f"__{name}__"] = saved[name], saved[f"__{name}__"]
             # By identity, since an array's == has no truth value.

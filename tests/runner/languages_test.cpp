@@ -66,6 +66,7 @@ sys.setrecursionlimit(5000)
 if word == "pat": math.pi = 0
 if word == "bui": builtins.mine = 1
 if word == "out": sys.stdout.flush(); sys.stdout = open(os.devnull, "w")
+if word == "own": sys.stdout.flush(); sys.stdout = open(1, "w")
 if word == "end": exit()
 if word == "die": sys.stdout.flush(); os._exit(0)
 )"),
@@ -73,7 +74,7 @@ if word == "die": sys.stdout.flush(); os._exit(0)
   std::set<std::string> processes;
   std::size_t cases = 0;
   for (int round = 0; round < 10; ++round) {
-    for (const char* word : {"any more", "out", "end", "pat", "any", "bui", "die"}) {
+    for (const char* word : {"any more", "out", "own", "end", "pat", "any", "bui", "die"}) {
       const Outcome& outcome = runner.run(word, kRoomy);
       ASSERT_TRUE(outcome.ok()) << outcome.detail;
       EXPECT_THAT(outcome.output, EndsWith(" False 1000 True False\n")) << word;
