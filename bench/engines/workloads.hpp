@@ -158,6 +158,8 @@ inline std::vector<Workload> all() {
   for_beauty("update-heavy", {{{12, 6, 1, 1}}}, {10});
   for_beauty("long prefixes", even, {100000, 100000});
   for_beauty("long prefixes, short ranges", even, {1000, 1000, 300, 300});
+  for_beauty("short queries", {{{1, 1, 4, 14}}}, {10, 0, 0, 10});
+  for_beauty("single cells", {{{8, 0, 1, 1}}}, {1, 0, 1});
   for_beauty("short paints", {{{1, 1, 2, 1}}}, {3, 3, 10});
   return list;
 }

@@ -8,6 +8,7 @@
 
 #include <string>
 #include <string_view>
+#include <utility>
 
 #include "engines/beauty/halving.hpp"
 #include "engines/beauty/input.hpp"
@@ -16,11 +17,15 @@
 
 namespace lockstep::engines::beauty {
 
-// The input must be valid.
-template <Blocks kBlocks = kDefaultBlocks>
-Answers solve(const Input& input, Isa isa = Isa::kVector) {
+template <Blocks kBlocks>
+Timeline timeline_of(const Input& input, Isa isa) {
   Timeline timeline;
   run_with(isa, [&](auto) LOCKSTEP_INLINE { timeline = make_timeline<kBlocks>(input); });
+  return timeline;
+}
+
+template <Blocks kBlocks>
+Answers answer_queries(Timeline timeline, Isa isa) {
   Halving<kBlocks>(timeline, isa).solve();
   Answers answers;
   answers.reserve(timeline.queries.size());
@@ -28,6 +33,20 @@ Answers solve(const Input& input, Isa isa = Isa::kVector) {
     if (query.is_sum) answers.push_back(query.value);
   }
   return answers;
+}
+
+// The input must be valid.
+template <Blocks kBlocks = kDefaultBlocks>
+Answers solve(const Input& input, Isa isa = Isa::kVector) {
+  return answer_queries<kBlocks>(timeline_of<kBlocks>(input, isa), isa);
+}
+
+// The same, with the input's memory given back before the peak.
+template <Blocks kBlocks = kDefaultBlocks>
+Answers solve(Input&& input, Isa isa = Isa::kVector) {
+  Timeline timeline = timeline_of<kBlocks>(input, isa);
+  input = Input();
+  return answer_queries<kBlocks>(std::move(timeline), isa);
 }
 
 // Replaces `output` with the answers to the input `text`, or throws InputError.

@@ -20,6 +20,7 @@ class Halving {
   // Leaves the answer in each sum of the timeline.
   void solve() {
     const std::uint32_t queries = timeline_.queries.size();
+    if (queries == 0) return;
     events_until_.assign(queries + 1, 1);
     for (const Run& run : timeline_.runs) {
       ++events_until_[run.times.from];
@@ -38,7 +39,7 @@ class Halving {
     for (std::uint32_t i = 0; i < all.band_count; ++i)
       all.lowest[i] = all.first_row[i + 1] - all.first_row[i];
     all.run_count = timeline_.runs.size();
-    std::copy(timeline_.runs.begin(), timeline_.runs.end(), all.runs.make_room(all.run_count));
+    all.runs = timeline_.runs.data();
     solve(frames_);
   }
 
@@ -47,13 +48,15 @@ class Halving {
 
   struct Frame {
     Period period;
-    Merger merger;  // For the half that is being solved.
+    // For the half that is being solved.
+    Merger merger;
+    Scratch<Run> half_runs;
   };
 
   void solve(Frame* frame) {
     Period& period = frame->period;
     const auto [from, to] = period.times;
-    if (to - from <= (kTiny ? 2 : kLeafQueries) && period.run_count <= (kTiny ? 1 : kLeafRuns)) {
+    if (is_leaf(period)) {
       return run_with(isa_, [&](auto bytes) LOCKSTEP_INLINE {
         Leaf<decltype(bytes)::value>(period).solve(timeline_.queries.data(), timeline_.query_bands.data());
       });
@@ -74,6 +77,21 @@ class Halving {
     });
   }
 
+  // A period is a leaf once the loops over its queries' bands cost less than halving it again would.
+  bool is_leaf(const Period& period) const {
+    constexpr std::uint32_t kSumCost = 1, kAddCost = 3, kBudgetPerQuery = 300;  // In bands.
+    const auto [from, to] = period.times;
+    if (period.band_count > kLeafBands) return false;  // The whole timeline has the cuts of unseen runs too.
+    if (kTiny) return to - from <= 2 && period.run_count <= 1;
+    if (to - from > kLeafQueries || period.run_count > kLeafRuns) return false;
+    std::uint32_t cost = 0;
+    for (std::uint32_t time = from; time < to; ++time) {
+      const Range bands = timeline_.query_bands[time];
+      cost += (bands.to - bands.from) * (timeline_.queries[time].is_sum ? kSumCost : kAddCost);
+    }
+    return cost <= kBudgetPerQuery * (to - from);
+  }
+
   // At most half of the events strictly inside the period are strictly inside either part.
   std::uint32_t split_time(std::uint32_t from, std::uint32_t to) const {
     if (to - from == 1) return to;
@@ -86,11 +104,11 @@ class Halving {
     half.times = times;
     Merger& merger = frame.merger;
     merger.reset(whole.band_count);
-    sort_out_runs(whole, half, merger.cover());
+    Run* const runs = frame.half_runs.make_room(whole.run_count + 1);
+    sort_out_runs(whole, half, merger.cover(), runs);
 
     std::uint32_t* const merged = merger.merged();
     Range* const query_bands = timeline_.query_bands.data();
-    Run* const runs = half.runs.data();
     const std::uint32_t run_count = half.run_count;
     const auto for_each_range = [&](const auto& visit) {
       for (std::uint32_t time = times.from; time < times.to; ++time) visit(query_bands[time]);
@@ -103,17 +121,17 @@ class Halving {
   }
 
   // Runs that last all through the half go into `cover`, and those that last for a part go on to it.
-  void sort_out_runs(const Period& whole, Period& half, std::uint32_t* cover) {
+  void sort_out_runs(const Period& whole, Period& half, std::uint32_t* cover, Run* kept) {
     const Range times = half.times;
     gap_ends_.reset(whole.band_count + 2);
     gap_ends_.insert(whole.band_count);
     gap_start_.make_room(whole.band_count + 1)[whole.band_count] = 0;
     uncovered_ = whole.band_count;
 
-    Run* kept = half.runs.make_room(whole.run_count + 1);
+    half.runs = kept;
     std::uint32_t max_level = whole.max_level;
-    const Run* const end = whole.runs.data() + whole.run_count;
-    for (const Run* run = whole.runs.data(); run != end && run->column <= max_level; ++run) {
+    const Run* const end = whole.runs + whole.run_count;
+    for (const Run* run = whole.runs; run != end && run->column <= max_level; ++run) {
       if ((run->times.from <= times.from) & (times.to <= run->times.to)) {
         cover_gaps(*run, cover);
         if (uncovered_ == 0) max_level = run->column;
@@ -122,7 +140,7 @@ class Halving {
         kept += (run->times.from < times.to) & (times.from < run->times.to);
       }
     }
-    half.run_count = kept - half.runs.data();
+    half.run_count = kept - half.runs;
   }
 
   // Runs come by column, so the first to reach a band decides, and each band is written once.

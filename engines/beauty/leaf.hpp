@@ -8,8 +8,9 @@
 
 namespace lockstep::engines::beauty {
 
-// The most that a leaf holds. Twice as much is no faster.
-constexpr std::uint32_t kLeafQueries = 128, kLeafRuns = 128;
+// The most that a leaf holds.
+constexpr std::uint32_t kLeafQueries = 640, kLeafRuns = 128;
+constexpr std::uint32_t kLeafBands = 2 * (kLeafQueries + kLeafRuns) + 1;
 
 template <int kVectorBytes>
 class Leaf {
@@ -45,7 +46,7 @@ class Leaf {
   using Longs = Vector<std::uint64_t, kVectorBytes>;
   using Ints = Vector<std::int32_t, kVectorBytes>;
   static constexpr std::uint32_t kLongs = kVectorBytes / 8, kInts = kVectorBytes / 4, kPadding = kInts;
-  static constexpr std::uint32_t kMaxBands = 2 * (kLeafQueries + kLeafRuns) + 1 + kPadding;
+  static constexpr std::uint32_t kMaxBands = kLeafBands + kPadding;
   static constexpr std::uint32_t kRunWords = kLeafRuns / 64;
 
   // A loop's last vector may reach past its range. These mask it, from index 8 - (lanes in range).

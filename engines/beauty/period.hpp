@@ -41,7 +41,7 @@ struct Period {
   Range times = {};
   std::uint32_t band_count = 0, run_count = 0;
   std::uint32_t max_level = 0;  // Of any band. A run of a later column is never what an add looks for.
-  Scratch<Run> runs;            // By column. Each begins or ends within the period.
+  const Run* runs = nullptr;    // By column. Each begins or ends within the period.
 
   // By band.
   Scratch<std::uint32_t> level;                  // The least.

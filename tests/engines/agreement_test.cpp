@@ -136,6 +136,17 @@ TEST(CandyEngine, CountsMoreCloudsInOnePlaceThanSixteenBitsHold) {
   EXPECT_TRUE(all_variants_print(kCandy, input, "0\n0\n70000\n"));
 }
 
+TEST(BeautyEngine, CopesWithManyPaintsThatFewQueriesOrNoneSee) {
+  for (const std::string queries : {"", "4 1 300000\n", "3 1 300000 2\n4 1 300000\n"}) {
+    constexpr int kPaints = 20000;
+    std::string input;
+    workloads::add_line(input, 300000, kPaints + std::count(queries.begin(), queries.end(), '\n'));
+    for (int row = 1; row <= kPaints; ++row) workloads::add_line(input, 1, 1, row, 1);
+    const char* expected = queries.empty() ? "" : queries[0] == '4' ? "0\n" : "560000\n";
+    EXPECT_TRUE(all_variants_print(kBeauty, input + queries, expected));
+  }
+}
+
 TEST(EngineVariants, AgreeWithEachOtherAtFullSize) {
   for (const Problem& problem : {kRotation, kCandy, kBeauty}) {
     const auto all = workloads::all();

@@ -16,7 +16,7 @@ inline workloads::Mix any_mix(workloads::Draw& draw, int codes) {
   for (int phases = draw.in(1, 3); phases > 0; --phases) {
     std::vector<int>& weights = mix.phases.emplace_back(codes);
     for (int& weight : weights) weight = draw.in(0, 4);
-    ++weights[draw.in(0, codes - 1)];
+    weights[draw.in(0, codes - 1)] += any_size(draw, 1, 2) == 1 ? 1 : any_size(draw, 1, 1000);
   }
   return mix;
 }
