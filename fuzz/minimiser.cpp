@@ -225,6 +225,11 @@ Finding make_finding(Judge& judge, std::string input, Failure failure) {
   finding.replay =
       setup.replay_command + (setup.replay_names_engine ? " --engine " + shell_word(engine.name()) : "");
   if (!setup.spec) return finding;
+  if (setup.calls && finding.failure.verdict != Verdict::wrong_answer) {
+    std::string& detail = finding.failure.detail;
+    const std::string calls = setup.calls(finding.input);
+    detail.insert(0, calls + (calls.empty() || detail.empty() ? "" : "\n"));
+  }
   finding.spec_hash = content_id(setup.spec->text());
   try {
     const auto query =

@@ -29,6 +29,10 @@ struct Setup {
   /// The engine is a library's pair, which compares its two sides itself: it prints nothing if they
   /// agree, and otherwise the calls that led to the disagreement.
   bool self_judging = false;
+  /// What a pair prints if its oracle was too slow, and its engine ran to the end alone.
+  static constexpr std::string_view kUncompared = "uncompared";
+  /// Of a pair: a case's calls, worked out without running them, to show beside a crash or a hang.
+  std::function<std::string(std::string_view input)> calls;
 
   runner::Protocol protocol = runner::Protocol::testlib;
   runner::Limits limits;

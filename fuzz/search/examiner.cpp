@@ -62,7 +62,8 @@ void Examiner::count(std::span<const std::string_view> inputs, const Answer* ans
   size_t longest = 0;
   size_t longest_compared = 0;
   for (size_t i = 0; i < inputs.size(); ++i) {
-    const Answer::Source from = post_.setup.self_judging ? Answer::Source::oracle : answers[i].source;
+    const bool by_pair = post_.setup.self_judging && outcomes_[i].output != Setup::kUncompared;
+    const Answer::Source from = by_pair ? Answer::Source::oracle : answers[i].source;
     by_oracle += from == Answer::Source::oracle ? 1 : 0;
     by_reference += from == Answer::Source::reference ? 1 : 0;
     // A line takes a byte at least, which spares counting in most cases.
