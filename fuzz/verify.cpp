@@ -4,6 +4,7 @@
 
 #include <atomic>
 #include <csignal>
+#include <utility>
 
 #include "fuzz/clock.hpp"
 #include "fuzz/minimiser.hpp"
