@@ -82,7 +82,7 @@ void measure(const std::string& build, const lockstep::workloads::Workload& work
                 "full.in"};
 
   // In turns, so that a busy moment falls on all alike. Slow programs get fewer turns.
-  const int turns = good.cost.ms < 300 ? 10 : 2;
+  const int turns = good.cost.ms < 300 ? 15 : 4;
   for (int turn = 0; turn < turns; ++turn) {
     for (Command* command : {&engine, &tenth, &floor, &good}) command->run("any.out");
   }
@@ -103,6 +103,7 @@ int main(int argc, char** argv) try {
   for (const auto& workload : lockstep::workloads::all()) {
     if (argc == 2 || workload.problem == argv[2]) measure(argv[1], workload);
   }
+  return 0;
 } catch (const std::exception& error) {
   std::fprintf(stderr, "compare: %s\n", error.what());
   return 1;

@@ -36,8 +36,9 @@ class Halving {
     std::copy(timeline_.first_row.begin(), timeline_.first_row.end(), all.first_row.data());
     std::fill_n(all.level.data(), all.band_count, all.max_level);
     std::fill_n(all.weight_before.data(), all.band_count + 1, 0);
-    for (std::uint32_t i = 0; i < all.band_count; ++i)
+    for (std::uint32_t i = 0; i < all.band_count; ++i) {
       all.lowest[i] = all.first_row[i + 1] - all.first_row[i];
+    }
     all.run_count = timeline_.runs.size();
     all.runs = timeline_.runs.data();
     solve(frames_);
@@ -87,7 +88,7 @@ class Halving {
     std::uint32_t cost = 0;
     for (std::uint32_t time = from; time < to; ++time) {
       const Range bands = timeline_.query_bands[time];
-      cost += (bands.to - bands.from) * (timeline_.queries[time].is_sum ? kSumCost : kAddCost);
+      cost += (bands.to - bands.from) * (kAddCost - timeline_.queries[time].is_sum * (kAddCost - kSumCost));
     }
     return cost <= kBudgetPerQuery * (to - from);
   }
@@ -116,7 +117,8 @@ class Halving {
     };
     for_each_range([&](Range range) { merged[range.from] = merged[range.to] = Merger::kCut; });
     half.make_room(std::min(whole.band_count, 2 * (times.to - times.from + run_count) + 1));
-    run_with(isa_, [&](auto bytes) LOCKSTEP_INLINE { merger.merge<decltype(bytes)::value>(whole, half); });
+    run_with(isa_,
+             [&](auto bytes) LOCKSTEP_INLINE { merger.merge<kBlocks, decltype(bytes)::value>(whole, half); });
     for_each_range([&](Range& range) { range = {merged[range.from], merged[range.to]}; });
   }
 

@@ -26,9 +26,9 @@ class Merger {
   // The caller puts kCut at each band that starts one of the half's. merge() leaves the half's band.
   std::uint32_t* merged() { return merged_.data(); }
 
-  template <int kBytes>
+  template <Blocks kBlocks, int kBytes>
   LOCKSTEP_INLINE void merge(const Period& whole, Period& half) {
-    constexpr std::size_t kBatch = 512;
+    constexpr std::size_t kBatch = kBlocks == Blocks::kTiny ? 8 : 64;
     const std::size_t count = whole.band_count;
     std::uint32_t* const merged = merged_.data();
     std::uint32_t* const half_level = half.level.data();
@@ -40,6 +40,18 @@ class Merger {
       const std::size_t size = std::min(kBatch, count - start);
       std::uint32_t level[kBatch], lowest[kBatch];
       apply_cover<kBytes>(whole, start, size, level, lowest);
+      // Long paints leave long stretches of one level, where there is nothing to compare.
+      if (size == kBatch && all_equal<kBytes, kBatch>(level, least)) {
+#pragma GCC unroll 4
+        for (std::uint32_t i = 0; i < kBatch; ++i) {
+          const std::uint32_t cut = merged[start + i];
+          merged[start + i] = index -= cut;
+          half_lowest[index] = at_least = (at_least & ~cut) + lowest[i];
+          half_level[index] = least;
+          last_band[index] = start + i;
+        }
+        continue;
+      }
 #pragma GCC unroll 2
       for (std::size_t i = 0; i < size; ++i) {
         const std::uint32_t cut = merged[start + i], before = least | cut;
@@ -109,6 +121,15 @@ class Merger {
       lanes<kBytes>(level + i).all = (cover & covered) | (known & ~covered);
       lanes<kBytes>(lowest + i).all = (rows & covered) | (lanes<kBytes>(old_lowest + i).all & ~covered);
     }
+  }
+
+  template <int kBytes, std::size_t kSize>
+  LOCKSTEP_INLINE static bool all_equal(const std::uint32_t* values, std::uint32_t wanted) {
+    Vector<std::uint32_t, kBytes> differences = {};
+    for (std::size_t i = 0; i < kSize; i += kBytes / 4) differences |= lanes<kBytes>(values + i).all ^ wanted;
+    std::uint32_t any = 0;
+    for (int i = 0; i < kBytes / 4; ++i) any |= differences[i];
+    return any == 0;
   }
 
   template <class Lanes, class T>

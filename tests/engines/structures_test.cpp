@@ -29,12 +29,6 @@ void for_all(int max_steps, const std::function<void(workloads::Draw&, int steps
   EXPECT_TRUE(result.is<rc::detail::SuccessResult>()) << message.str();
 }
 
-// Runs a property template for both block sizes and both vector sizes.
-#define FOR_ALL_VARIANTS(max_steps, property)       \
-  for_all(max_steps, property<Blocks::kTiny, 16>);  \
-  for_all(max_steps, property<Blocks::kTuned, 16>); \
-  for_all(max_steps, property<Blocks::kTuned, 32>)
-
 TEST(Ranks, CountTheSmallerKeysWhetherDenseOrSparse) {
   for_all(200, [](workloads::Draw& draw, int steps) {
     const int max_key = any_size(draw, 0, 1000000);
@@ -69,7 +63,11 @@ void prefix_sums_match_arrays(workloads::Draw& draw, int steps) {
   }
 }
 
-TEST(PrefixSums, MatchPlainArrays) { FOR_ALL_VARIANTS(100, prefix_sums_match_arrays); }
+TEST(PrefixSums, MatchPlainArrays) {
+  for_all(100, prefix_sums_match_arrays<Blocks::kTiny, 16>);
+  for_all(100, prefix_sums_match_arrays<Blocks::kTuned, 16>);
+  for_all(100, prefix_sums_match_arrays<Blocks::kTuned, 32>);
+}
 
 template <Blocks kBlocks, int kBytes>
 void excess_matches_an_array(workloads::Draw& draw, int steps) {
@@ -87,7 +85,11 @@ void excess_matches_an_array(workloads::Draw& draw, int steps) {
   }
 }
 
-TEST(Excess, MatchesAPlainArray) { FOR_ALL_VARIANTS(100, excess_matches_an_array); }
+TEST(Excess, MatchesAPlainArray) {
+  for_all(100, excess_matches_an_array<Blocks::kTiny, 16>);
+  for_all(100, excess_matches_an_array<Blocks::kTuned, 16>);
+  for_all(100, excess_matches_an_array<Blocks::kTuned, 32>);
+}
 
 template <Blocks kBlocks, int kBytes>
 void dominance_matches_a_double_loop(workloads::Draw& draw, int steps) {
@@ -118,7 +120,11 @@ void dominance_matches_a_double_loop(workloads::Draw& draw, int steps) {
   RC_ASSERT(totals == expected);
 }
 
-TEST(Dominance, MatchesADoubleLoop) { FOR_ALL_VARIANTS(1500, dominance_matches_a_double_loop); }
+TEST(Dominance, MatchesADoubleLoop) {
+  for_all(1500, dominance_matches_a_double_loop<Blocks::kTiny, 16>);
+  for_all(1500, dominance_matches_a_double_loop<Blocks::kTuned, 16>);
+  for_all(1500, dominance_matches_a_double_loop<Blocks::kTuned, 32>);
+}
 
 template <int kBits>
 void int_set_matches_a_set(workloads::Draw& draw, int steps) {
