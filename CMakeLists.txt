@@ -17,12 +17,25 @@ endif()
 
 include(cmake/Targets.cmake)
 include(cmake/Embed.cmake)
+include(cmake/Functions.cmake)
+
+# Inside another project, only what that project links is built, and in the quickest way.
+set(on_demand "")
+if(NOT PROJECT_IS_TOP_LEVEL)
+  set(on_demand EXCLUDE_FROM_ALL)
+  set(CMAKE_UNITY_BUILD ON)
+  set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
+endif()
 
 foreach(folder spec generators runner engines oracles fuzz testset api fuzz/targets cli)
   if(EXISTS ${PROJECT_SOURCE_DIR}/${folder}/CMakeLists.txt)
-    add_subdirectory(${folder})
+    add_subdirectory(${folder} ${on_demand})
   endif()
 endforeach()
+
+if(PROJECT_IS_TOP_LEVEL)
+  include(cmake/Install.cmake)
+endif()
 
 if(PROJECT_IS_TOP_LEVEL AND BUILD_TESTING)
   enable_testing()

@@ -21,6 +21,7 @@ class Driver {
   const std::shared_ptr<const spec::Spec>& spec() const { return spec_; }
   /// Usable as a file's name.
   std::string name() const;
+  bool is_offline() const { return pair_.whole_case != nullptr; }
 
   bool passes(const spec::Case& input);
   /// For a case that did not pass: runs it again, and gives the calls up to the failure, as C++.

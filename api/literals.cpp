@@ -21,6 +21,8 @@ std::string type_name(std::string_view signature) {
       {"long unsigned int", "unsigned long"},
       {"long unsigned long", "unsigned long long"},
       {"long int", "long"},
+      {"short unsigned int", "unsigned short"},
+      {"short int", "short"},
       {" >", ">"}};
   for (const auto& [from, to] : kTidier) {
     for (size_t at = 0; (at = name.find(from, at)) != std::string::npos; at += to.size()) {

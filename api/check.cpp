@@ -1,0 +1,154 @@
+// lockstep::check: a fixed, seeded list of cases, for a test suite.
+#include "api/hosting.hpp"
+#include "api/internals.hpp"
+#include "cli/format.hpp"
+#include "fuzz/corpus.hpp"
+#include "fuzz/minimiser.hpp"
+#include "generators/generator.hpp"
+
+namespace lockstep {
+namespace {
+
+class Check {
+ public:
+  Check(const AnyPair& pair, const CheckOptions& options)
+      : options_(options),
+        driver_(std::make_shared<api::Driver>(pair)),
+        setup_(api::host(driver_, false)),
+        root_(options.corpus.empty() ? fuzz::Corpus::default_root(setup_.name)
+                                     : std::filesystem::path(options.corpus)),
+        judge_(setup_),
+        generator_(*driver_->spec()) {}
+
+  CheckResult run() {
+    replay();
+    if (result_) search();
+    return result_;
+  }
+
+ private:
+  static constexpr uint64_t kBatch = 256;
+
+  void replay() {
+    if (!fuzz::Corpus::exists(root_)) return;
+    using Shelf = fuzz::Corpus::Shelf;
+    const fuzz::Corpus corpus = fuzz::Corpus::open(root_, setup_.name);
+    const fuzz::Warn warn = [this](const std::string& text) { result_.warnings.push_back(text); };
+    spec::Reader reader(*driver_->spec());
+    for (const Shelf shelf : {Shelf::findings, Shelf::pending, Shelf::samples, Shelf::coverage}) {
+      for (const std::filesystem::path& path : corpus.list(shelf, warn)) {
+        const std::optional<fuzz::StoredCase> stored = fuzz::Corpus::load(path, warn);
+        if (!stored) continue;
+        try {
+          reader.read(stored->text, path, case_);
+        } catch (const spec::InputError& error) {
+          warn(std::string("skipped: ") + error.what());
+          continue;
+        }
+        ++result_.replayed;
+        if (fails(stored->text, shelf == Shelf::findings ? path.string() : "")) return;
+      }
+    }
+  }
+
+  /// A batch is generated where it runs, with no text between. Only one that fails is made again here.
+  void search() {
+    const auto run_batch = [this](std::string_view first, std::string& verdict) {
+      const uint64_t begin = std::stoull(std::string(first));
+      for (uint64_t number = begin; number < batch_end(begin) && verdict.empty(); ++number) {
+        if (!driver_->passes(generate(number))) verdict = "failed";
+      }
+    };
+    runner::Runner batches(runner::Program::from_function(setup_.name, run_batch));
+    while (result_.generated < options_.cases) {
+      const uint64_t end = batch_end(result_.generated);
+      const runner::Outcome& outcome = batches.run(std::to_string(result_.generated), setup_.limits);
+      if (outcome.ok() && outcome.output.empty()) result_.generated = end;
+      while (result_.generated < end) {
+        if (fails(spec::print(*driver_->spec(), generate(result_.generated++)))) return;
+      }
+      // Many cases may together be over a limit that each one keeps.
+      if (outcome.status == runner::Status::crash || (outcome.ok() && !outcome.output.empty())) {
+        result_.failure =
+            "a case fails after others in the same process, but not alone: the pair keeps state "
+            "between cases, or is not deterministic\n" +
+            spec::printable(outcome.detail);
+        return;
+      }
+    }
+  }
+
+  uint64_t batch_end(uint64_t begin) const { return begin + std::min(kBatch, options_.cases - begin); }
+
+  /// The larger a size, the rarer its cases.
+  const spec::Case& generate(uint64_t number) {
+    using Rung = generators::Size;
+    constexpr std::pair<Rung, uint64_t> kPeriods[] = {
+        {Rung::max, 4096}, {Rung::large, 512}, {Rung::medium, 32}, {Rung::wide, 7},
+        {Rung::values, 3}, {Rung::small, 2},   {Rung::tiny, 1}};
+    for (const auto& [rung, period] : kPeriods) {
+      if (rung > api::top_rung(options_.largest) || (number + 1) % period != 0) continue;
+      generator_.generate(rung, options_.seed, number / period, case_);
+      break;
+    }
+    return case_;
+  }
+
+  /// A finding that is `saved_as` a file already is shown as it is.
+  bool fails(const std::string& text, const std::string& saved_as = {}) {
+    const runner::Outcome& outcome = judge_.engine(0).run(text, setup_.limits);
+    const std::optional<fuzz::Failure> suspicion =
+        judge_.assess(0, runner::Variant::plain, text, outcome, {});
+    const std::optional<fuzz::Failure> failure = suspicion ? judge_.confirm(text, *suspicion) : std::nullopt;
+    if (!failure) return false;
+
+    fuzz::Finding finding =
+        saved_as.empty() ? minimise_and_save(text, *failure) : fuzz::make_finding(judge_, text, *failure);
+    if (!saved_as.empty()) finding.path = saved_as;
+    result_.failure =
+        cli::headline(finding.failure) + "\n\n" + cli::describe(finding) +
+        (finding.path.empty() ? "\nnot saved: " + finding.save_error : "\nsaved   " + finding.path) + "\n";
+    return true;
+  }
+
+  fuzz::Finding minimise_and_save(const std::string& text, const fuzz::Failure& failure) {
+    std::optional<fuzz::Corpus> corpus;
+    std::string save_error;
+    // A corpus that cannot be written must not hide the failure.
+    const auto attempt = [&](const auto& write) {
+      try {
+        if (save_error.empty()) write();
+      } catch (const std::runtime_error& error) {
+        save_error = error.what();
+      }
+    };
+    attempt([&] {
+      corpus = fuzz::Corpus::create(root_, setup_.name);
+      corpus->add(fuzz::Corpus::Shelf::pending, text);
+    });
+    fuzz::Finding finding = fuzz::minimise(judge_, text, failure, {}).front();
+    finding.seed = options_.seed;
+    finding.cases = result_.replayed + result_.generated;
+    attempt([&] {
+      corpus->save(finding);
+      corpus->remove(fuzz::Corpus::Shelf::pending, text);
+    });
+    finding.save_error = save_error;
+    return finding;
+  }
+
+  const CheckOptions& options_;
+  const std::shared_ptr<api::Driver> driver_;
+  const fuzz::Setup setup_;
+  const std::filesystem::path root_;
+  fuzz::Judge judge_;
+  generators::Generator generator_;
+  spec::Case case_;
+  CheckResult result_;
+};
+
+}  // namespace
+
+CheckResult check(const AnyPair& pair, const CheckOptions& options) { return Check(pair, options).run(); }
+
+}  // namespace lockstep

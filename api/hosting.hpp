@@ -1,0 +1,13 @@
+// A pair as a program that the search can run, watch and lose.
+#pragma once
+
+#include "api/driver.hpp"
+#include "fuzz/setup.hpp"
+
+namespace lockstep::api {
+
+/// The setup's one engine reads a case and drives the pair, in a forked process. Throws Error if tiny
+/// cases show a mistake in the pair's definition.
+fuzz::Setup host(const std::shared_ptr<Driver>& driver, bool instrumented);
+
+}  // namespace lockstep::api

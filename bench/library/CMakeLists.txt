@@ -1,0 +1,1 @@
+lockstep_bench(pairs SOURCES main.cpp LIBS lockstep_rapidcheck)

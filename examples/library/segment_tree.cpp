@@ -1,0 +1,3 @@
+#include "segment_tree_pair.hpp"
+
+LOCKSTEP_MAIN(segment_tree_pair())
