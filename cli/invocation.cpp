@@ -87,7 +87,7 @@ void Invocation::note(std::string_view text) const {
 void Invocation::warn(const std::string& text) {
   nlohmann::ordered_json& warnings = json()["warnings"];
   const std::string safe = spec::printable(text);
-  if (warnings.size() > kMostWarningsShown || std::ranges::count(warnings, safe) > 0) return;
+  if (warnings.size() > kMostWarningsShown || std::count(warnings.begin(), warnings.end(), safe) > 0) return;
   warnings.push_back(warnings.size() == kMostWarningsShown ? "further warnings are left out" : safe);
   note("warning: " + warnings.back().get<std::string>());
 }
