@@ -1,0 +1,157 @@
+#include "testset/hunt/hunt.hpp"
+
+#include <fmt/core.h>
+
+#include <nlohmann/json.hpp>
+
+#include "cli/command.hpp"
+#include "cli/format.hpp"
+#include "fuzz/files.hpp"
+#include "fuzz/minimiser.hpp"
+#include "testset/clock.hpp"
+
+namespace lockstep::cli {
+namespace {
+
+constexpr Option kHuntOptions[] = {
+    {"time", "TIME", "how long to search (default: 60s); it ends early at twice the time limit"},
+    {"output,o", "FILE", "gets the slowest input"},
+    {"memory", "", "hunts for peak memory instead of time"},
+};
+
+double hunted_cost(const runner::Outcome& outcome, bool memory) {
+  return memory ? static_cast<double>(outcome.peak_memory) : outcome.cpu_seconds;
+}
+
+std::string cost_text(double cost, bool memory) {
+  return memory ? fmt::format("{:.1f} MB", cost / (1 << 20)) : fmt::format("{:.3f} s", cost);
+}
+
+std::string growth_text(const testset::Hunt& hunt) {
+  const std::string size = grouped(static_cast<uint64_t>(hunt.probe_volume));
+  if (!hunt.forecast) return "not measured";
+  if (hunt.forecast->overran) return "costly already at size " + size;
+  constexpr const char* kMeterNames[] = {"edge counts", "CPU time", "peak memory"};
+  return fmt::format("size^{:.1f}, by {} up to size {}", hunt.forecast->growth,
+                     kMeterNames[static_cast<int>(hunt.meter)], size);
+}
+
+void print_hunt(Invocation& call, const fuzz::Setup& setup, size_t engine, const testset::Hunt& hunt,
+                double seconds) {
+  const bool memory = hunt.meter == testset::Meter::memory;
+  const std::string name = spec::printable(setup.engines[engine].name());
+  const double limit = memory ? static_cast<double>(setup.limits.memory_bytes) : setup.limits.cpu_seconds;
+  const auto measured = [&](const testset::Trial& trial) {
+    const bool stopped =
+        trial.outcome.status == (memory ? runner::Status::memory_limit : runner::Status::time_limit);
+    return (stopped ? "stopped at " : "") + cost_text(hunted_cost(trial.outcome, memory), memory);
+  };
+  call.print(
+      fmt::format("{}{}: {} the limit after {} ({}, seed {})\n\n{}  {}\nrandom   {}\nlimit    {}\ngrowth   "
+                  "{}\npattern  {}\n",
+                  engine > 0 ? "\n" : "", name, hunt.broken ? "over" : "within",
+                  counted(hunt.patterns, "pattern"), duration(seconds), call.seed(),
+                  memory ? "largest" : "slowest", measured(hunt.worst), measured(hunt.random),
+                  cost_text(limit, memory), growth_text(hunt), spec::printable(hunt.worst.pattern)));
+  const bool grew = hunt.forecast && !hunt.forecast->overran;
+  call.json()["cases"] = call.json().value("cases", uint64_t{0}) + hunt.patterns;
+  call.json()["hunts"].push_back(
+      {{"engine", name},
+       {"unit", memory ? "bytes" : "seconds"},
+       {"worst", hunted_cost(hunt.worst.outcome, memory)},
+       {"random", hunted_cost(hunt.random.outcome, memory)},
+       {"limit", limit},
+       {"broken", hunt.broken},
+       {"growth", grew ? nlohmann::ordered_json(hunt.forecast->growth) : nlohmann::ordered_json()},
+       {"pattern", spec::printable(hunt.worst.pattern)}});
+}
+
+void report_trial(Invocation& call, fuzz::Judge& judge, const testset::Trial& trial,
+                  const fuzz::Failure& failure) {
+  fuzz::Finding finding = fuzz::make_finding(judge, trial.input, failure);
+  finding.seed = call.seed();
+  try {
+    fuzz::Corpus::create(call.corpus_root(judge.setup()), judge.setup().name).save(finding);
+  } catch (const std::runtime_error& error) {
+    finding.save_error = error.what();
+  }
+  call.print("\n");
+  call.report(finding, "", true);
+}
+
+/// Returns whether there was a finding.
+bool report_findings(Invocation& call, fuzz::Judge& judge, size_t engine, const testset::Hunt& hunt) {
+  const bool memory = hunt.meter == testset::Meter::memory;
+  if (hunt.broken)
+    report_trial(call, judge, hunt.worst,
+                 {engine, memory ? fuzz::Verdict::memory_limit : fuzz::Verdict::time_limit});
+  std::optional<fuzz::Failure> other;
+  if (hunt.mishap)
+    other = judge.assess(engine, runner::Variant::plain, hunt.mishap->input, hunt.mishap->outcome, {});
+  if (other) report_trial(call, judge, *hunt.mishap, *other);
+  if (!hunt.broken && !other) call.record({"hunt", judge.setup().engines[engine].name()});
+  return hunt.broken || other;
+}
+
+int run_hunt(Invocation& call) {
+  fuzz::Setup setup = call.problem();
+  call.expect_positional(0, 0, "");
+  const double seconds = call.args.seconds("time").value_or(60);
+  const bool memory = call.args.has("memory");
+  // In lockstep.conf, the name may be meant for another command.
+  const std::optional<std::string> output =
+      call.args.is_flag("output") ? call.args.text("output") : std::nullopt;
+  call.add_programs(setup);
+  for (auto* unused : {&setup.oracle, &setup.reference, &setup.checker, &setup.generator}) unused->reset();
+  setup.sanitize = false;
+  call.build(setup, false, !memory);
+  call.note(fmt::format("hunting on {} with seed {}", setup.name, call.seed()));
+
+  fuzz::Judge judge(setup);
+  const testset::Clock clock(seconds);
+  StatusLine status;
+  bool found = false;
+  bool interrupted = false;
+  double worst = -1;
+  std::string worst_input;
+  // A device or a pipe must get one input, and a file the best so far in case of a kill.
+  std::error_code unknown;
+  const bool rewritable =
+      output && !std::filesystem::is_other(*output, unknown) && !output->starts_with("/dev/");
+  for (size_t engine = 0; engine < setup.engines.size() && !interrupted; ++engine) {
+    const testset::Clock own = clock.share(1.0 / static_cast<double>(setup.engines.size() - engine));
+    const double to_beat = worst;
+    testset::HuntOptions options{own.left(), call.seed(), memory};
+    options.improved = [&](const testset::Trial& trial) {
+      if (hunted_cost(trial.outcome, memory) <= to_beat) return;
+      worst = hunted_cost(trial.outcome, memory);
+      rewritable ? fuzz::write_file(*output, trial.input) : void(worst_input = trial.input);
+    };
+    options.tick = [&](uint64_t patterns) {
+      status.show(fmt::format("{}, {}, worst {}", duration(clock.spent()), counted(patterns, "pattern"),
+                              cost_text(worst, memory)));
+    };
+    const testset::Hunt hunt = testset::hunt(judge, engine, options);
+    interrupted = hunt.interrupted;
+    print_hunt(call, setup, engine, hunt, own.spent());
+    found |= report_findings(call, judge, engine, hunt);
+  }
+  if (output) {
+    if (!rewritable) fuzz::write_file(*output, worst_input);
+    call.json()["output"] = spec::printable(*output);
+    call.print("written  " + spec::printable(*output) + "\n");
+  }
+  return found ? kFound : interrupted ? kInterrupted : kFine;
+}
+
+}  // namespace
+
+const Command kHunt{"hunt",
+                    "PROBLEM",
+                    "Searches for the valid input on which an engine is slowest.",
+                    "hunt my.spec --engine sol.cpp -o slow.in",
+                    kHuntOptions,
+                    false,
+                    run_hunt};
+
+}  // namespace lockstep::cli

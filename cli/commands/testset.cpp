@@ -1,0 +1,265 @@
+#include <fmt/core.h>
+
+#include <cmath>
+#include <nlohmann/json.hpp>
+
+#include "cli/command.hpp"
+#include "cli/format.hpp"
+#include "fuzz/files.hpp"
+#include "testset/package/package.hpp"
+
+namespace lockstep::cli {
+namespace {
+
+using testset::Record;
+using testset::TestSet;
+
+constexpr Option kTestsetOptions[] = {
+    {"output,o", "DIR", "where the tests go: a new directory, or one that lockstep wrote"},
+    {"format", "NAME", "plain (default), kattis, icpc-2025, polygon, hydro, luogu or oj"},
+    {"wrong", "PROGRAM", "a program that must fail some test", true},
+    {"sample", "FILE", "a sample input; an .ans or .out file beside it is checked", true},
+    {"mutants", "N", "how many faulty variants of a C++ reference to defeat (default: one per 5s of --time)"},
+    {"max-tests", "N", "samples included (default: 40)"},
+    {"time", "TIME", "how long to search at most (default: 5m)"},
+};
+
+/// Those of --sample; or else the corpus's, and sample*.in beside a problem.spec.
+std::vector<testset::Sample> find_samples(Invocation& call, const fuzz::Setup& setup,
+                                          const fuzz::Corpus& corpus) {
+  namespace fs = std::filesystem;
+  std::vector<fs::path> files;
+  for (const std::string& file : call.args.list("sample")) files.emplace_back(file);
+  if (files.empty()) {
+    files = corpus.list(fuzz::Corpus::Shelf::samples, call.warner());
+    const fs::path spec = setup.spec->document->source->name;
+    if (spec.filename() == "problem.spec") {
+      for (const auto& entry : fs::directory_iterator(fs::absolute(spec).parent_path())) {
+        if (entry.path().filename().string().starts_with("sample") && entry.path().extension() == ".in")
+          files.push_back(spec.parent_path() / entry.path().filename());
+      }
+    }
+    std::ranges::sort(files);
+  }
+  std::vector<testset::Sample> samples;
+  for (fs::path& file : files) {
+    testset::Sample& sample = samples.emplace_back(testset::Sample{file, fuzz::read_file(file)});
+    for (const char* extension : {".out", ".ans"}) {
+      if (fs::is_regular_file(file.replace_extension(extension))) sample.answer = fuzz::read_file(file);
+    }
+  }
+  return samples;
+}
+
+void plan_mutants(Invocation& call, const std::vector<testset::SourceFile>& reference,
+                  const std::string& path, testset::Options& options) {
+  constexpr double kSecondsPerMutant = 5;
+  const std::optional<uint64_t> asked = call.args.number("mutants", 0, 100'000);
+  options.mutants = asked.value_or(static_cast<size_t>(std::min(options.seconds / kSecondsPerMutant, 500.0)));
+  const std::string extension = reference.empty() ? "" : std::filesystem::path(reference[0].name).extension();
+  if (extension != ".cpp" && extension != ".cc" && extension != ".cxx" && extension != ".c++" &&
+      extension != ".C") {
+    if (asked.value_or(0) > 0) throw UsageError("--mutants needs a --reference that is a C++ source file");
+    options.mutants = 0;
+    return;
+  }
+  options.mutated_source = reference[0].text;
+  if (path.empty()) return;
+  options.mutant_build = {call.args.text("cxx").value_or(""), call.args.text("cxxflags").value_or("")};
+  if (options.mutated_source.find("#include \"") != std::string::npos)
+    options.mutant_build.cxxflags +=
+        " " + fuzz::shell_word("-iquote" + std::filesystem::path(path).parent_path().string());
+}
+
+const testset::Format& chosen_format(Invocation& call, const fuzz::Setup& setup,
+                                     const std::filesystem::path& directory) {
+  std::vector<std::string_view> names;
+  for (const testset::Format& format : testset::formats()) names.push_back(format.name);
+  const testset::Format& format = testset::formats()[call.args.choice("format", names).value_or(0)];
+  if (setup.checker && format.protocol && *format.protocol != setup.protocol) {
+    throw UsageError(fmt::format("--format {} needs a checker that speaks --protocol {}", format.name,
+                                 format.protocol == runner::Protocol::kattis ? "kattis" : "testlib"));
+  }
+  const std::string name =
+      (std::filesystem::absolute(directory) / "").lexically_normal().parent_path().filename();
+  if (format.needs_plain_name &&
+      name.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789") != std::string::npos)
+    call.warn("the judge wants a directory named with a-z and 0-9 only, not " + name);
+  return format;
+}
+
+char mark_letter(const testset::Mark& mark) {
+  return mark.failure ? "WCTMO"[static_cast<int>(*mark.failure)] : mark.ran ? '.' : '?';
+}
+
+std::string test_list(const TestSet& set) {
+  std::string text;
+  for (size_t i = 0; i < set.tests.size(); ++i) {
+    const testset::Test& test = set.tests[i];
+    const std::string group =
+        !set.has_subtasks()
+            ? ""
+            : fmt::format("{:<11}", test.group ? "subtask " + set.groups[*test.group].name : "");
+    std::string origin = spec::printable(test.origin);
+    if (const size_t cut = origin.find(' ', 80); cut != std::string::npos)
+      origin.replace(cut, std::string::npos, " ...");
+    text += fmt::format("{}  {}{:>12}  {}\n", testset::test_number(set, i), spec::printable(group),
+                        grouped(test.input.size()) + " B", origin);
+  }
+  return text;
+}
+
+/// A column per test, numbered downwards, with a gap between groups.
+std::string matrix(const TestSet& set) {
+  const auto row = [&](auto cell) {
+    std::string text;
+    for (size_t i = 0; i < set.tests.size(); ++i)
+      text += std::string(i > 0 && set.tests[i].group != set.tests[i - 1].group ? " " : "") + cell(i);
+    return text;
+  };
+  std::string body;
+  for (const Record& record : set.records) {
+    if (record.role == Record::Role::mutant) continue;
+    const std::string score = set.has_subtasks()       ? fmt::format("{:>5}", set.score(record))
+                              : record.failures() == 0 ? "passes"
+                                                       : "fails ";
+    body += fmt::format("{}  {}  {}\n", row([&](size_t i) { return mark_letter(record.marks[i]); }), score,
+                        spec::printable(record.name));
+  }
+  if (body.empty()) return "";
+  std::string head = "\n";
+  for (size_t digit = 0; digit < testset::test_number(set, 0).size(); ++digit)
+    head += row([&](size_t i) { return testset::test_number(set, i)[digit]; }) + "\n";
+  if (set.has_subtasks()) head.insert(head.size() - 1, "  score");
+  return head + body + "(. passed, W wrong answer, C crash, T time, M memory, O output, ? not run)\n";
+}
+
+/// Returns whether a wrong program passes every test.
+bool report_programs(Invocation& call, const TestSet& set) {
+  bool undefeated = false;
+  size_t mutants = 0;
+  auto survivors = nlohmann::ordered_json::array();
+  std::string diffs;
+  call.json()["programs"] = nlohmann::ordered_json::array();
+  for (const Record& record : set.records) {
+    const std::string name = spec::printable(record.name);
+    const bool passes = record.failures() == 0;
+    if (record.role == Record::Role::mutant) {
+      ++mutants;
+      if (!passes) continue;
+      const auto untried = static_cast<size_t>(std::ranges::count(record.marks, false, &testset::Mark::ran));
+      survivors.push_back({{"name", name}, {"diff", spec::printable(record.diff)}, {"untried", untried}});
+      diffs += fmt::format("\nsurvivor: {}{}\n{}", name,
+                           untried > 0 ? fmt::format(" (no time for {})", counted(untried, "test")) : "",
+                           spec::printable(record.diff));
+      continue;
+    }
+    const bool wrong = record.role == Record::Role::wrong;
+    std::string marks;
+    for (const testset::Mark& mark : record.marks) marks += mark_letter(mark);
+    call.json()["programs"].push_back({{"name", name},
+                                       {"role", wrong ? "wrong" : "engine"},
+                                       {"marks", marks},
+                                       {"failed_tests", record.failures()},
+                                       {"score", set.score(record)}});
+    if (wrong || passes)
+      call.record({wrong ? "fails some test" : "passes every test", record.name,
+                   wrong && passes ? "passes every test" : ""});
+    if (wrong && passes) diffs.insert(0, "\nnot defeated: " + name + " passes every test\n");
+    undefeated |= wrong && passes;
+  }
+  call.json()["mutants"] = {
+      {"built", mutants}, {"defeated", mutants - survivors.size()}, {"survivors", survivors}};
+  call.print(diffs + "\n");
+  if (mutants > 0)
+    call.print(fmt::format("mutants  {} of {} defeated\n", mutants - survivors.size(), mutants));
+  if (!survivors.empty())
+    call.warn(counted(survivors.size(), "mutant") +
+              " passed every test; a survivor may be as correct as the reference");
+  return undefeated;
+}
+
+int report_tests(Invocation& call, const TestSet& set, const std::filesystem::path& directory,
+                 const std::vector<std::string>& paths) {
+  for (const fuzz::Finding& finding : set.findings)
+    call.report(finding, " in " + spec::printable(finding.engine));
+  call.print((set.findings.empty() ? "" : "\n") + test_list(set) + matrix(set));
+  const bool undefeated = report_programs(call, set);
+  for (size_t i = 0; i < set.tests.size(); ++i) {
+    const testset::Test& test = set.tests[i];
+    call.json()["tests"].push_back(
+        {{"input", paths[i]}, {"sample", !test.group}, {"origin", spec::printable(test.origin)}});
+    if (test.group && set.has_subtasks())
+      call.json()["tests"].back()["subtask"] = spec::printable(set.groups[*test.group].name);
+  }
+  const auto audited = std::ranges::count(set.tests, true, &testset::Test::oracle_agrees);
+  call.json()["output"] = spec::printable(directory.string());
+  call.record({"testset", "reference"});
+  call.print(fmt::format("oracle   confirmed {} of the answers\nwritten  {} of {} to {} (seed {})\n", audited,
+                         set.tests.size(), counted(set.candidates, "candidate"),
+                         spec::printable(directory.string()), call.seed()));
+  return undefeated || !set.findings.empty() ? kFound : kFine;
+}
+
+int run_testset(Invocation& call) {
+  fuzz::Setup setup = call.problem();
+  call.expect_positional(0, 0, "");
+  const std::filesystem::path directory = call.args.text("output").value_or("");
+  if (directory.empty()) throw UsageError("testset needs a directory for the tests: give -o DIR");
+  testset::Options options{call.args.seconds("time").value_or(300), call.seed(), call.jobs()};
+  if (!std::isfinite(options.seconds)) call.args.reject("time", "a time that ends, such as 5m");
+  options.max_tests = call.args.number("max-tests", 1, 1000).value_or(options.max_tests);
+  options.subtasks = !call.args.has("subtask");
+  call.add_programs(setup, false);
+  if (!setup.reference)
+    throw UsageError("testset needs a correct program for the answers: give --reference PROGRAM");
+  std::vector<testset::SourceFile> reference = testset::sources_of(setup.reference->source_path());
+  if (call.builtin() != nullptr && !call.args.has("reference")) {
+    // As a source, it has coverage, and its memory is not lockstep's.
+    reference = {{setup.name + ".cpp", std::string(call.builtin()->engine_source)}};
+    setup.reference = runner::Program::from_source("built-in " + setup.name + " engine", reference[0].text);
+  }
+  plan_mutants(call, reference, setup.reference->source_path(), options);
+  const testset::Format& format = chosen_format(call, setup, directory);
+  options.needs_sample = format.needs_sample;
+  options.max_bytes = format.max_bytes;
+  for (const std::string& wrong : call.args.list("wrong")) options.wrong.push_back(call.program_from(wrong));
+  testset::check_destination(directory);
+  const fuzz::Corpus corpus = fuzz::Corpus::create(call.corpus_root(setup), setup.name);
+  options.samples = find_samples(call, setup, corpus);
+
+  fuzz::Setup everything = setup;
+  everything.engines.insert(everything.engines.end(), options.wrong.begin(), options.wrong.end());
+  call.build(everything, false, false);
+  everything.engines = {*setup.reference};
+  call.build(everything, false, true);
+  call.note(fmt::format("building tests for {} with seed {}", setup.name, options.seed));
+
+  StatusLine status;
+  options.status = [&](const std::string& text) { status.show(spec::printable(text)); };
+  options.warn = call.warner();
+  const TestSet set = testset::build_tests(setup, corpus, options);
+  call.json()["cases"] = call.json()["compared"] = set.cases;
+  if (set.tests.empty()) {
+    for (const fuzz::Finding& finding : set.findings)
+      call.report(finding, " in the reference " + spec::printable(finding.engine));
+    call.print("\nno tests were written\n");
+    return kFound;
+  }
+  return report_tests(
+      call, set, directory,
+      testset::write_package({setup, set, reference, options.seed}, format, directory, options.warn));
+}
+
+}  // namespace
+
+const Command kTestset{
+    "testset",
+    "PROBLEM -o DIR",
+    "Builds a judge's tests, chosen to defeat wrong programs and mutants of the reference.",
+    "testset my.spec --reference good.cpp --wrong slow.cpp -o tests",
+    kTestsetOptions,
+    false,
+    run_testset};
+
+}  // namespace lockstep::cli

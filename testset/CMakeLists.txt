@@ -1,0 +1,24 @@
+include(${PROJECT_SOURCE_DIR}/cmake/Amalgamate.cmake)
+find_package(fmt REQUIRED)
+find_package(nlohmann_json REQUIRED)
+# Debian's CMake package for libzip asks for programs that libzip-dev does not install.
+find_library(LOCKSTEP_LIBZIP zip REQUIRED)
+find_library(LOCKSTEP_YAML_CPP yaml-cpp REQUIRED)
+
+lockstep_library(testset
+  SOURCES hunt/breeder.cpp hunt/evolution.cpp hunt/hunt.cpp
+          cpp_tokens.cpp mutants.cpp recipes.cpp pool.cpp stream.cpp opponent.cpp cover.cpp selection.cpp
+          gather.cpp attack.cpp testset.cpp
+          package/formats.cpp package/kattis.cpp package/validator.cpp package/directory.cpp
+  LIBS lockstep_fuzz ${LOCKSTEP_LIBZIP} ${LOCKSTEP_YAML_CPP})
+target_link_libraries(lockstep_testset PRIVATE $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
+# The time goes to the generators and to users' programs.
+target_compile_options(lockstep_testset PRIVATE $<$<CONFIG:Release>:-O1>)
+
+# A package's validator is spec/ itself, less what only builds cases.
+get_target_property(reading lockstep_spec SOURCES)
+list(FILTER reading EXCLUDE REGEX "^(builder|recount|printer)")
+list(TRANSFORM reading PREPEND spec/)
+set(bundle ${CMAKE_CURRENT_BINARY_DIR}/validator_bundle.cpp)
+lockstep_amalgamate(${bundle} ${reading} testset/package/validator_main.cpp)
+lockstep_embed(lockstep_testset validator_bundle ${bundle})

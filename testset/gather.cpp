@@ -1,0 +1,125 @@
+#include <fmt/core.h>
+
+#include "testset/hunt/evolution.hpp"
+#include "testset/workshop.hpp"
+
+namespace lockstep::testset {
+namespace {
+
+constexpr size_t kMostPoolBytes = size_t{1} << 30;
+
+void serve(Workshop& w, size_t group, const std::optional<Dish>& dish, Family family, double merit = 0) {
+  if (dish) w.pool.add({spec::print(*w.setup.spec, dish->input), dish->origin, family, merit}, group);
+}
+
+void add_samples(Workshop& w) {
+  for (const Sample& sample : w.options.samples) {
+    spec::read(*w.setup.whole_spec(), sample.input, sample.name);
+    const std::optional<size_t> index = w.pool.add({sample.input, "sample " + sample.name, Family::sample});
+    if (!index) throw std::runtime_error(sample.name + ": the validator rejects this sample");
+    if (std::ranges::count(w.samples, *index) == 0) w.samples.push_back(*index);
+    const Candidate& own = w.pool[*index];
+    if (!sample.answer) continue;
+    if (std::optional<fuzz::Failure> failure =
+            w.pool.grade(own.input, *sample.answer, {.output = own.answer})) {
+      failure->answered_by = "answer file";
+      throw ReferenceFault(own.input, std::move(*failure));
+    }
+  }
+  for (uint64_t number = 0; w.options.needs_sample && w.samples.empty() && number < 1000; number += 7) {
+    const std::string input = spec::print(*w.setup.spec, w.streams[w.pool.widest()].recipes.small(number));
+    const bool readable = input.size() >= 30 && input.size() <= 200;
+    if (!readable && number < 500) continue;
+    if (const auto index = w.pool.add({input, "sample, generated", Family::sample}))
+      w.samples.push_back(*index);
+  }
+}
+
+void add_corpus_findings(Workshop& w, const Clock& clock) {
+  for (const auto& path : w.corpus.list(fuzz::Corpus::Shelf::findings, w.options.warn)) {
+    if (clock.expired()) return w.options.warn("there was no time for all of the corpus's findings");
+    if (auto stored = fuzz::Corpus::load(path, w.options.warn))
+      w.pool.add(
+          {std::move(stored->text), "corpus finding " + path.stem().string(), Family::finding, merit_at(8)});
+  }
+}
+
+void add_small_cases(Workshop& w, const Clock& clock) {
+  const size_t widest = w.pool.widest();
+  Stream& stream = w.streams[widest];
+  stream.audit(2000, clock.share(0.5));
+  w.pack(stream.cover(2000, clock));
+  for (size_t group = 0; group < w.streams.size(); ++group) {
+    Recipes& recipes = w.streams[group].recipes;
+    serve(w, group, recipes.smallest(), Family::small);
+    for (uint64_t number = 1; number <= 2; ++number)
+      serve(w, group, Dish{recipes.small(number), "small: random"}, Family::small);
+    constexpr size_t kPacked = 2000;
+    for (size_t pack = 0; pack < (group == widest ? 4 : 1) && recipes.can_pack(); ++pack) {
+      std::vector<spec::Case> cases;
+      for (size_t i = 0; i < kPacked; ++i) cases.push_back(recipes.small(pack * kPacked + i));
+      serve(w, group, recipes.pack(cases), Family::crowded, merit_at(6 * pack));
+    }
+  }
+}
+
+/// The widest group takes every other turn, and the rest share those between.
+size_t group_at(const Workshop& w, size_t turn) {
+  const size_t others = w.streams.size() - 1;
+  return others == 0 || turn % 2 == 0 ? w.pool.widest()
+                                      : (w.pool.widest() + 1 + turn / 2 % others) % w.streams.size();
+}
+
+void add_crowded_cases(Workshop& w, const Clock& clock) {
+  const size_t count = std::max<size_t>(w.options.max_tests, 24) + 4 * w.streams.size();
+  for (size_t turn = 0; turn < count && (turn < 4 || !clock.expired()); ++turn)
+    serve(w, group_at(w, turn), w.streams[group_at(w, turn)].recipes.crowded(turn), Family::crowded);
+}
+
+void add_full_size_cases(Workshop& w, const Clock& clock) {
+  for (size_t group = 0; group < w.streams.size(); ++group)
+    serve(w, group, w.streams[group].recipes.full_size(0), Family::full_size, merit_at(0));
+  const size_t count = std::max<size_t>(w.options.max_tests * 3 / 4, 12);
+  for (size_t number = 1; number < count && w.pool.bytes() < kMostPoolBytes; ++number) {
+    if (clock.expired())
+      return w.options.warn(
+          fmt::format("there was time for only {} of {} full-size patterns; raise --time", number, count));
+    const size_t group = group_at(w, number - 1);
+    w.options.status(fmt::format("full-size pattern {} of {}", number + 1, count));
+    serve(w, group, w.streams[group].recipes.full_size(number), Family::full_size, merit_at(number));
+  }
+}
+
+/// Where the reference works hardest, a solution that lacks one of its ideas is likely to be slow.
+void add_stressors(Workshop& w, const Clock& clock) {
+  constexpr uint64_t kProbes = 1200;
+  if (!w.pool.counts_edges() || clock.expired()) return;
+  w.options.status("looking for what makes the reference work hardest");
+  Breeder breeder(*w.pool.groups()[w.pool.widest()].spec, w.options.seed);
+  Evolution evolution(breeder, w.pool.judge(), 0, Meter::edges);
+  const Clock evolving = clock.share(0.7);
+  while (evolution.probes < kProbes && !evolving.expired()) evolution.step();
+  std::vector<Profile> profiles = evolution.stressors(w.options.max_tests / 8 + 1);
+  if (std::optional<Profile> overrun = evolution.take_overrun())
+    profiles.insert(profiles.begin(), std::move(*overrun));
+  for (size_t rank = 0; rank < profiles.size() && (rank == 0 || !clock.expired()); ++rank) {
+    if (std::optional<std::string> input = breeder.input(profiles[rank]))
+      w.pool.add({std::move(*input), "hard for the reference: " + breeder.describe(profiles[rank]),
+                  Family::full_size, merit_at(4 + 4 * rank)},
+                 w.pool.widest());
+  }
+}
+
+}  // namespace
+
+void gather_candidates(Workshop& workshop, const Clock& clock) {
+  workshop.options.status("answering small cases");
+  add_samples(workshop);
+  add_small_cases(workshop, clock.share(0.1));
+  add_corpus_findings(workshop, clock.share(0.2));
+  add_crowded_cases(workshop, clock.share(0.15));
+  add_full_size_cases(workshop, clock.share(0.75));
+  add_stressors(workshop, clock);
+}
+
+}  // namespace lockstep::testset

@@ -1,0 +1,174 @@
+#include "testset/hunt/hunt.hpp"
+
+#include "testset/clock.hpp"
+
+namespace lockstep::testset {
+namespace {
+
+class Hunter {
+ public:
+  Hunter(fuzz::Judge& judge, size_t engine, const HuntOptions& options)
+      : judge_(judge),
+        engine_(engine),
+        options_(options),
+        clock_(options.seconds),
+        breeder_(*judge.setup().spec, options.seed) {
+    const runner::Program& program = judge.setup().engines[engine];
+    const bool counts =
+        program.supports(runner::Variant::coverage) && program.ready(runner::Variant::coverage);
+    result_.meter = options.memory ? Meter::memory : counts ? Meter::edges : Meter::time;
+  }
+
+  Hunt run() {
+    try {
+      begin();
+      search();
+    } catch (const runner::Interrupted&) {
+      if (result_.worst.input.empty()) throw;
+      result_.interrupted = true;
+    }
+    result_.broken = result_.worst.outcome.status == hunted_status() || cost(result_.worst.outcome) > limit();
+    result_.patterns = result_.trials + (evolution_ ? evolution_->probes : 0);
+    return std::move(result_);
+  }
+
+ private:
+  runner::Status hunted_status() const {
+    return options_.memory ? runner::Status::memory_limit : runner::Status::time_limit;
+  }
+  double cost(const runner::Outcome& outcome) const {
+    return options_.memory ? static_cast<double>(outcome.peak_memory) : outcome.cpu_seconds;
+  }
+  double limit() const {
+    const runner::Limits& limits = judge_.setup().limits;
+    return options_.memory ? static_cast<double>(limits.memory_bytes) : limits.cpu_seconds;
+  }
+  bool clearly_broken() const { return result_.worst.outcome.status == hunted_status(); }
+
+  void begin() {
+    offer(breeder_.uniform(), breeder_.uniform_input(), 0);
+    while (result_.worst.input.empty()) {
+      if (clock_.expired()) throw std::runtime_error("the validator rejected every full-size input");
+      attempt(breeder_.draw());
+    }
+    result_.random = result_.worst;
+  }
+
+  void search() {
+    evolution_.emplace(breeder_, judge_, engine_, result_.meter);
+    result_.probe_volume = evolution_->probe_volume();
+    openings_ = breeder_.openings();
+    const Clock searching = clock_.share(0.92);
+    double in_trials = 0;
+    while (!clearly_broken() && !searching.expired()) {
+      if (runner::stop_requested()) throw runner::Interrupted();
+      options_.tick(result_.trials + evolution_->probes);
+      const Clock watch;
+      const double in_probes = searching.spent() - in_trials;
+      const bool tried =
+          (in_trials < 1.5 * in_probes && try_promising()) || (in_trials < 0.6 * in_probes && try_other());
+      if (tried) {
+        in_trials += watch.spent();
+      } else {
+        evolution_->step();
+      }
+    }
+    if (!clearly_broken()) {
+      breeder_.simplify(Profile(worst_), [&](const Profile& simpler) {
+        return !clearly_broken() && !clock_.expired() && attempt(simpler, 0.97);
+      });
+    }
+    if (breeder_.volume() > evolution_->probe_volume()) result_.forecast = evolution_->forecast(worst_);
+  }
+
+  /// A pattern that promises far more than any tried so far, stripped of what does not matter.
+  bool try_promising() {
+    const Clock stripping(std::min(1.5, clock_.left() / 10));
+    const auto attempt_stripped = [&](const Profile& profile, double least) {
+      attempt(breeder_.simplify(profile, [&](const Profile& simpler) {
+        const std::optional<Forecast> forecast =
+            stripping.expired() ? std::nullopt : evolution_->forecast(simpler);
+        return forecast && (forecast->overran || forecast->total >= least);
+      }));
+    };
+    if (const std::optional<Profile> overrun = evolution_->take_overrun()) {
+      if (std::exchange(overran_, true)) {
+        attempt(*overrun);
+      } else {
+        attempt_stripped(*overrun, std::numeric_limits<double>::infinity());
+      }
+      return true;
+    }
+    const std::optional<Specimen> leader = evolution_->take_leader(2 * promised_);
+    if (!leader) return false;
+    promised_ = leader->forecast.total;
+    attempt_stripped(leader->profile, 0.95 * promised_);
+    return true;
+  }
+
+  /// Forecasts miss cache misses and the time inside library calls, so some trials ignore them.
+  bool try_other() {
+    std::optional<Profile> next;
+    switch (turn_++ % 4) {
+      case 0:
+        if (std::optional<Specimen> leader = evolution_->take_leader(0)) next = std::move(leader->profile);
+        break;
+      case 1: next = evolution_->take_champion(); break;
+      case 2: next = opened_ < openings_.size() ? openings_[opened_++] : breeder_.draw(); break;
+      default: break;
+    }
+    attempt(next ? *next : breeder_.mutate(worst_));
+    return true;
+  }
+
+  bool attempt(const Profile& profile, double margin = 1) {
+    const std::optional<std::string> input = breeder_.input(profile);
+    return input && offer(profile, *input, margin * cost(result_.worst.outcome));
+  }
+
+  /// Makes the input the worst one if it costs more than `least`.
+  bool offer(const Profile& profile, const std::string& input, double least) {
+    if (!judge_.admits(input)) return false;
+    ++result_.trials;
+    runner::Limits limits = judge_.setup().limits;
+    limits.cpu_seconds *= kClearMargin;
+    runner::Outcome outcome = judge_.engine(engine_).run_fresh(input, limits);
+    // Of many noisy times the largest is mostly luck, so a record must repeat; a verdict, twice.
+    for (int runs = 1; !options_.memory && outcome.ok() && cost(outcome) > least &&
+                       runs < (cost(outcome) > limit() ? 3 : 2);
+         ++runs)
+      outcome.cpu_seconds =
+          std::min(outcome.cpu_seconds, judge_.engine(engine_).run_fresh(input, limits).cpu_seconds);
+    outcome.output.clear();
+    const bool over = outcome.status == hunted_status();
+    if (!outcome.ok() && !over && !result_.mishap)
+      result_.mishap = {input, breeder_.describe(profile), outcome};
+    if (!over && cost(outcome) < least) return false;
+    worst_ = profile;
+    result_.worst = {input, breeder_.describe(profile), std::move(outcome)};
+    options_.improved(result_.worst);
+    return true;
+  }
+
+  fuzz::Judge& judge_;
+  size_t engine_;
+  const HuntOptions& options_;
+  Clock clock_;
+  Breeder breeder_;
+  std::optional<Evolution> evolution_;
+  Hunt result_;
+  Profile worst_;
+  double promised_ = 0;
+  bool overran_ = false;
+  std::vector<Profile> openings_;
+  size_t opened_ = 0;
+  size_t turn_ = 0;
+};
+
+}  // namespace
+
+Hunt hunt(fuzz::Judge& judge, size_t engine, const HuntOptions& options) {
+  return Hunter(judge, engine, options).run();
+}
+
+}  // namespace lockstep::testset

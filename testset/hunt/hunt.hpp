@@ -1,0 +1,45 @@
+// The search for the valid input on which a program is slowest, or largest.
+#pragma once
+
+#include "testset/hunt/evolution.hpp"
+
+namespace lockstep::testset {
+
+/// A full-size input, and the plain build's run on it, without the output.
+struct Trial {
+  std::string input;
+  std::string pattern;
+  runner::Outcome outcome;
+};
+
+struct HuntOptions {
+  double seconds = 60;  ///< may be infinite
+  uint64_t seed = 1;
+  bool memory = false;
+  /// Told of each input that is worse than all before it.
+  std::function<void(const Trial&)> improved = [](const Trial&) {};
+  std::function<void(uint64_t patterns)> tick = [](uint64_t) {};
+};
+
+struct Hunt {
+  Trial random;
+  Trial worst;
+  bool broken = false;  ///< `worst` is over the limit that was hunted
+  /// The first input on which the program crashed or broke another limit.
+  std::optional<Trial> mishap;
+  Meter meter = Meter::time;
+  std::optional<Forecast> forecast;  ///< of `worst`, if the spec has sizes to grow
+  double probe_volume = 0;
+  uint64_t patterns = 0;
+  uint64_t trials = 0;
+  bool interrupted = false;
+};
+
+/// A run is stopped, and the hunt with it, at this multiple of the time limit.
+constexpr double kClearMargin = 2;
+
+/// Counts edges if the engine's coverage build is ready, and else measures it. Throws Interrupted only
+/// if nothing has been measured yet.
+Hunt hunt(fuzz::Judge& judge, size_t engine, const HuntOptions& options);
+
+}  // namespace lockstep::testset

@@ -1,0 +1,45 @@
+#pragma once
+
+#include "testset/stream.hpp"
+
+namespace lockstep::testset {
+
+/// A program that candidates are tried on, and what came of each.
+class Opponent {
+ public:
+  Opponent(Pool& pool, runner::Program program, Record::Role role, std::string diff = {})
+      : program(std::move(program)), role(role), diff(std::move(diff)), pool_(pool) {}
+
+  /// In a fresh process, once per candidate.
+  bool fails(size_t candidate);
+  /// Tries the candidates in order, until it has this many defeats.
+  void face(const std::vector<size_t>& candidates, size_t wanted, const Clock& clock);
+  /// Goes on through a group's small cases, up to `end`, until it has this many defeats in that group.
+  void search(Stream& stream, size_t group, size_t end, size_t wanted, const Clock& clock);
+  /// Adds an input that was found against it to the pool, and tries it.
+  void offer(std::string input, std::string origin, size_t group);
+  /// Looks for a second defeat among mutations of its first.
+  void defeat_again(uint64_t seed, const Clock& clock);
+  /// Ends its processes, until it is next needed.
+  void rest() { runner_.reset(); }
+
+  Mark mark(size_t candidate) const;
+  /// The candidates that it fails, other than samples.
+  const std::vector<size_t>& defeats() const { return defeats_; }
+
+  const runner::Program program;
+  const Record::Role role;
+  const std::string diff;
+
+ private:
+  runner::Runner& runner();
+  runner::Limits limits(double reference_seconds) const;
+
+  Pool& pool_;
+  std::optional<runner::Runner> runner_;
+  std::map<size_t, std::optional<fuzz::Verdict>> verdicts_;
+  std::vector<size_t> defeats_;
+  std::map<size_t, size_t> positions_;  ///< in each group's stream
+};
+
+}  // namespace lockstep::testset

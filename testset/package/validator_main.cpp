@@ -1,0 +1,30 @@
+// The main() of a package's input validator. The build joins it with lockstep's spec reader into one
+// file, and validator.cpp appends the three constants.
+#include <iostream>
+#include <sstream>
+
+#include "spec/text.hpp"
+
+extern const char kSpecText[];
+extern const int kExitValid;
+extern const int kExitInvalid;
+
+int main(int argc, char** argv) {
+  try {
+    lockstep::spec::Spec spec = lockstep::spec::Spec::parse(kSpecText);
+    for (int i = 1; i + 1 < argc; ++i) {
+      const std::string_view option = argv[i];
+      if (option == "--subtask" || (option == "--group" && !spec.subtasks().empty()))
+        spec = spec.subtask(argv[++i]);
+    }
+    std::ios::sync_with_stdio(false);
+    std::ostringstream text;
+    text << std::cin.rdbuf();
+    lockstep::spec::Case input;
+    lockstep::spec::Reader(spec, true).read(text.str(), "input", input);
+    return kExitValid;
+  } catch (const std::exception& error) {
+    std::cerr << error.what() << '\n';
+    return kExitInvalid;
+  }
+}

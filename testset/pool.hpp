@@ -1,0 +1,82 @@
+// The candidates for tests, each valid and with the reference's answer.
+#pragma once
+
+#include <deque>
+#include <unordered_map>
+
+#include "fuzz/judge.hpp"
+#include "testset/testset.hpp"
+
+namespace lockstep::testset {
+
+enum class Family { sample, small, crowded, finding, full_size };
+
+struct Candidate {
+  std::string input;
+  std::string origin;
+  Family family = Family::small;
+  double merit = 0;  ///< what it is worth before anything is known to fail on it
+
+  std::string answer;
+  std::vector<size_t> groups;        ///< in which it may stand
+  std::vector<spec::Range> reached;  ///< per field: its least and greatest value, or length
+  std::vector<runner::Edge> edges;   ///< of the reference; not for large inputs
+  double seconds = 0;
+  uint64_t memory = 0;
+  bool oracle_agrees = false;
+
+  bool is_large() const { return family == Family::full_size || input.size() > (size_t{512} << 10); }
+};
+
+/// Ends the building of tests.
+struct ReferenceFault : std::runtime_error {
+  ReferenceFault(std::string input, fuzz::Failure failure)
+      : std::runtime_error("the reference is at fault"),
+        input(std::move(input)),
+        failure(std::move(failure)) {}
+
+  std::string input;
+  fuzz::Failure failure;
+};
+
+/// Whatever runs the reference throws ReferenceFault.
+class Pool {
+ public:
+  Pool(const fuzz::Setup& setup, std::vector<Group> groups, const fuzz::Warn& warn);
+  Pool(const Pool&) = delete;
+  Pool& operator=(const Pool&) = delete;
+
+  /// Makes the input canonical. Nothing if it is invalid, or fits no group. A large input that was made
+  /// for a group stays in that one.
+  std::optional<size_t> add(Candidate candidate, std::optional<size_t> home = {});
+  /// Compares the reference's answer with the oracle's, if that comes in time.
+  void audit(size_t index);
+  /// Throws unless the reference's outcome is in order, or is found to be so in a fresh process.
+  void check(std::string_view input, const runner::Outcome& outcome, const fuzz::Answer& trusted = {});
+  /// What is wrong with another program's outcome.
+  std::optional<fuzz::Failure> grade(std::string_view input, const std::string& answer,
+                                     const runner::Outcome& outcome);
+
+  const Candidate& operator[](size_t index) const { return candidates_[index]; }
+  size_t size() const { return candidates_.size(); }
+  size_t bytes() const { return bytes_; }
+  const std::vector<Group>& groups() const { return groups_; }
+  /// The group with the fewest conditions.
+  size_t widest() const { return widest_; }
+  /// Its one engine is the reference.
+  fuzz::Judge& judge() { return judge_; }
+  bool counts_edges() const;
+
+  uint64_t cases = 0;
+
+ private:
+  fuzz::Setup setup_;
+  fuzz::Judge judge_;
+  std::vector<Group> groups_;
+  size_t widest_ = 0;
+  std::deque<Candidate> candidates_;
+  std::unordered_map<std::string_view, size_t> by_input_;
+  size_t bytes_ = 0;
+};
+
+}  // namespace lockstep::testset

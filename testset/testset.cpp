@@ -1,0 +1,235 @@
+#include <fmt/core.h>
+
+#include <cmath>
+#include <set>
+
+#include "fuzz/minimiser.hpp"
+#include "generators/reach.hpp"
+#include "testset/workshop.hpp"
+
+namespace lockstep::testset {
+namespace {
+
+using Picks = std::vector<Cover::Choice>;
+
+/// Small defeats cost a test each; packed, they cost one in all.
+void pack_defeats(Workshop& w) {
+  std::set<size_t> small;
+  std::vector<Opponent*> defeated;
+  for (Opponent& opponent : w.opponents) {
+    const auto own = std::ranges::find(opponent.defeats(), Family::finding,
+                                       [&](size_t index) { return w.pool[index].family; });
+    if (own == opponent.defeats().end() || w.pool[*own].is_large()) continue;
+    small.insert(*own);
+    defeated.push_back(&opponent);
+  }
+  const std::optional<size_t> packed = w.pack({small.begin(), small.end()});
+  for (size_t i = 0; packed && i < defeated.size(); ++i) defeated[i]->fails(*packed);
+}
+
+/// Once the time is up, a program meets no further test of a group that it has already lost.
+void fill_row(Workshop& w, Opponent& opponent, const Picks& picks) {
+  const auto lost = [&](std::optional<size_t> group) {
+    return std::ranges::any_of(picks, [&](const Cover::Choice& pick) {
+      return (!group || pick.place == *group) && opponent.mark(pick.item).failure;
+    });
+  };
+  const bool mutant = opponent.role == Record::Role::mutant;
+  if (!mutant) w.options.status("judging " + opponent.program.name());
+  for (size_t i = 0; !mutant && i < w.samples.size(); ++i) opponent.fails(w.samples[i]);
+  for (const Cover::Choice& pick : picks) {
+    if (mutant ? lost({}) || (w.clock.expired() && w.pool[pick.item].is_large())
+               : w.clock.expired() && lost(pick.place))
+      continue;
+    opponent.fails(pick.item);
+  }
+  opponent.rest();
+}
+
+void warn_of_unreached_bounds(const TestSet& set, const fuzz::Warn& warn) {
+  for (size_t group = 0; group < set.groups.size(); ++group) {
+    const spec::Spec& spec = *set.groups[group].spec;
+    spec::Builder builder(spec);
+    generators::Reach reach(spec);
+    std::vector<std::string> missing{"any case"};
+    for (const Test& test : set.tests) {
+      if (test.group != group || missing.empty()) continue;
+      reach.add(builder, spec::read(spec, test.input));
+      missing = reach.missing_bounds(spec);
+      for (const std::string& label : reach.missing_operations(spec))
+        missing.push_back("the operation " + label);
+    }
+    std::string list;
+    for (const std::string& each : missing) list += (list.empty() ? "" : ", ") + each;
+    if (!list.empty())
+      warn(fmt::format("no test{} has {}", set.has_subtasks() ? " of subtask " + set.groups[group].name : "",
+                       list));
+  }
+}
+
+void save_findings(Workshop& w, fuzz::Judge& judge, const std::string& input, const fuzz::Failure& failure,
+                   TestSet& set) {
+  // A sample's answer holds for that input alone.
+  const bool fixed = failure.answered_by == "answer file";
+  std::vector<fuzz::Finding> found;
+  if (!fixed) found = fuzz::minimise(judge, input, failure, {.seconds = 10});
+  fuzz::Finding& finding = set.findings.emplace_back(found.empty() ? fuzz::make_finding(judge, input, failure)
+                                                                   : std::move(found[0]));
+  finding.seed = w.options.seed;
+  w.corpus.save(finding);
+}
+
+void report_engines(Workshop& w, TestSet& set) {
+  fuzz::Judge judge(w.setup);
+  size_t engine = 0;
+  for (const Record& record : set.records) {
+    if (record.role != Record::Role::engine) continue;
+    for (size_t i = 0; i < set.tests.size(); ++i) {
+      if (!record.marks[i].failure) continue;
+      const Test& test = set.tests[i];
+      const std::optional<fuzz::Failure> failure =
+          judge.judge(engine, test.input, {fuzz::Answer::Source::reference, test.answer});
+      if (!failure) continue;
+      save_findings(w, judge, test.input, *failure, set);
+      break;
+    }
+    ++engine;
+  }
+}
+
+void assemble(Workshop& w, TestSet& set) {
+  Picks picks = w.select();
+  std::vector<size_t> order = w.samples;
+  std::ranges::stable_sort(picks, {}, &Cover::Choice::bytes);
+  w.options.status("checking the answers against the oracle");
+  for (const size_t sample : w.samples) w.pool.audit(sample);
+  for (const Cover::Choice& pick : picks) w.pool.audit(pick.item);
+  std::ranges::stable_sort(picks, {}, &Cover::Choice::place);
+  for (const Cover::Choice& pick : picks) order.push_back(pick.item);
+
+  for (const runner::Program& engine : w.setup.engines)
+    w.opponents.emplace_back(w.pool, engine, Record::Role::engine);
+  for (Opponent& opponent : w.opponents) {
+    fill_row(w, opponent, picks);
+    Record& record = set.records.emplace_back(
+        Record{opponent.role, opponent.program.name(), opponent.program.source_path(), opponent.diff});
+    for (const size_t index : order) record.marks.push_back(opponent.mark(index));
+  }
+  for (size_t i = 0; i < order.size(); ++i) {
+    const Candidate& candidate = w.pool[order[i]];
+    const auto group = i < w.samples.size() ? std::nullopt : std::optional(picks[i - w.samples.size()].place);
+    set.tests.push_back(
+        {candidate.input, candidate.answer, candidate.origin, group, candidate.oracle_agrees});
+  }
+  for (size_t group = 0; group < set.groups.size(); ++group) {
+    if (std::ranges::count(picks, group, &Cover::Choice::place) == 0)
+      throw std::runtime_error("no valid test was found" +
+                               (set.has_subtasks() ? " for subtask " + set.groups[group].name : ""));
+  }
+  warn_of_unreached_bounds(set, w.options.warn);
+  report_engines(w, set);
+}
+
+}  // namespace
+
+std::vector<Group> groups_of(const std::shared_ptr<const spec::Spec>& spec, bool subtasks) {
+  if (!subtasks || spec->subtasks().empty()) return {{"", 100, spec}};
+  double left = 100;
+  double unpriced = 0;
+  for (const spec::Subtask& subtask : spec->subtasks()) subtask.points ? left -= *subtask.points : ++unpriced;
+  std::vector<Group> groups;
+  for (const spec::Subtask& subtask : spec->subtasks()) {
+    const double points = subtask.points ? *subtask.points : std::floor(std::max(left, 0.0) / unpriced--);
+    if (!subtask.points) left -= points;
+    groups.push_back({subtask.name, points, std::make_shared<const spec::Spec>(spec->subtask(subtask.name))});
+  }
+  return groups;
+}
+
+size_t Record::failures() const {
+  return std::ranges::count_if(marks, [](const Mark& mark) { return mark.failure.has_value(); });
+}
+
+double TestSet::total_points() const {
+  double total = 0;
+  for (const Group& group : groups) total += group.points;
+  return total;
+}
+
+double TestSet::score(const Record& record) const {
+  std::vector<bool> lost(groups.size());
+  for (size_t i = 0; i < tests.size(); ++i) {
+    if (record.marks[i].failure && (tests[i].group || !has_subtasks()))
+      lost[tests[i].group.value_or(0)] = true;
+  }
+  double points = 0;
+  for (size_t group = 0; group < groups.size(); ++group) points += lost[group] ? 0 : groups[group].points;
+  return points;
+}
+
+Workshop::Workshop(const fuzz::Setup& setup, const fuzz::Corpus& corpus, const Options& options)
+    : setup(setup),
+      corpus(corpus),
+      options(options),
+      clock(options.seconds),
+      pool(setup, groups_of(setup.spec, options.subtasks), options.warn) {
+  for (size_t group = 0; group < pool.groups().size(); ++group)
+    streams.emplace_back(pool, group, options.seed + group);
+}
+
+Picks Workshop::select() const {
+  size_t bytes = options.max_bytes;
+  for (const size_t sample : samples)
+    bytes -= std::min(bytes, pool[sample].input.size() + pool[sample].answer.size());
+  return select_tests(pool, opponents, options.max_tests - samples.size(), bytes);
+}
+
+std::vector<size_t> Workshop::line_up(bool large) const {
+  std::vector<size_t> order;
+  std::vector<bool> listed(pool.size());
+  const auto list = [&](size_t index) {
+    if (pool[index].is_large() == large && pool[index].family != Family::sample && !listed[index])
+      order.push_back(index);
+    listed[index] = true;
+  };
+  for (const Cover::Choice& pick : select()) list(pick.item);
+  for (size_t index = 0; index < pool.size(); ++index) list(index);
+  return order;
+}
+
+std::optional<size_t> Workshop::pack(const std::vector<size_t>& candidates) {
+  const spec::Spec& spec = *pool.groups()[pool.widest()].spec;
+  std::vector<spec::Case> cases;
+  for (const size_t index : candidates) {
+    if (!spec::Reader(spec).try_read(pool[index].input, cases.emplace_back())) cases.pop_back();
+  }
+  const std::optional<Dish> dish = streams[pool.widest()].recipes.pack(cases);
+  return dish ? pool.add({spec::print(spec, dish->input), dish->origin, Family::small}) : std::nullopt;
+}
+
+TestSet build_tests(const fuzz::Setup& setup, const fuzz::Corpus& corpus, const Options& options) {
+  Workshop w(setup, corpus, options);
+  TestSet set{w.pool.groups()};
+  const size_t samples = std::max<size_t>(options.samples.size(), options.needs_sample ? 1 : 0);
+  if (options.max_tests < samples + set.groups.size()) {
+    throw std::invalid_argument(
+        fmt::format("--max-tests must be at least {}: one for each sample ({}) and each group ({})",
+                    samples + set.groups.size(), samples, set.groups.size()));
+  }
+  try {
+    const bool attacks = options.mutants > 0 || !options.wrong.empty();
+    gather_candidates(w, w.clock.share(attacks ? 0.4 : 0.85));
+    attack_wrong_programs(w, w.clock.share(options.mutants > 0 ? 0.65 : 0.85));
+    attack_mutants(w, w.clock.share(options.wrong.empty() && setup.engines.empty() ? 0.85 : 0.6));
+    pack_defeats(w);
+    assemble(w, set);
+  } catch (const ReferenceFault& fault) {
+    set = {w.pool.groups()};
+    save_findings(w, w.pool.judge(), fault.input, fault.failure, set);
+  }
+  set.cases = w.pool.cases;
+  set.candidates = w.pool.size();
+  return set;
+}
+
+}  // namespace lockstep::testset

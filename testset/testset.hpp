@@ -1,0 +1,92 @@
+// Builds a judge's tests: gathers candidates, finds which faulty programs each defeats, and picks few.
+#pragma once
+
+#include "fuzz/corpus.hpp"
+#include "fuzz/setup.hpp"
+#include "testset/mutants.hpp"
+
+namespace lockstep::testset {
+
+/// A subtask; or, with an empty name, the whole problem.
+struct Group {
+  std::string name;
+  double points = 0;
+  std::shared_ptr<const spec::Spec> spec;
+};
+
+/// One per subtask, or else one in all. Those without points share what is left of 100.
+std::vector<Group> groups_of(const std::shared_ptr<const spec::Spec>& spec, bool subtasks);
+
+struct Test {
+  std::string input;
+  std::string answer;
+  std::string origin;
+  std::optional<size_t> group;  ///< none for a sample
+  bool oracle_agrees = false;   ///< false if it could not tell
+};
+
+/// One program on one test.
+struct Mark {
+  bool ran = false;
+  std::optional<fuzz::Verdict> failure;
+};
+
+/// A row of the matrix.
+struct Record {
+  enum class Role { engine, wrong, mutant };
+
+  Role role = Role::wrong;
+  std::string name;
+  std::string source_path;
+  std::string diff;         ///< of a mutant
+  std::vector<Mark> marks;  ///< per test
+
+  size_t failures() const;
+};
+
+struct TestSet {
+  std::vector<Group> groups;
+  std::vector<Test> tests;  ///< samples first, then group by group from small to large
+  std::vector<Record> records;
+  /// Of the engines. If the reference is at fault there is only its finding, and no test.
+  std::vector<fuzz::Finding> findings;
+  uint64_t cases = 0;
+  uint64_t candidates = 0;
+
+  bool has_subtasks() const { return !groups[0].name.empty(); }
+  double total_points() const;
+  /// The points of the groups in which it fails no test.
+  double score(const Record& record) const;
+};
+
+struct Sample {
+  std::string name;
+  std::string input;
+  std::optional<std::string> answer;
+};
+
+struct Options {
+  double seconds = 300;
+  uint64_t seed = 1;
+  unsigned jobs = 1;
+  size_t max_tests = 40;
+  size_t max_bytes = SIZE_MAX;  ///< of all inputs and answers
+  bool subtasks = true;
+  std::vector<Sample> samples;
+  bool needs_sample = false;  ///< make one up if there is none
+  std::vector<runner::Program> wrong;
+
+  size_t mutants = 0;
+  std::string mutated_source;
+  runner::BuildOptions mutant_build;
+
+  std::function<void(const std::string&)> status = [](const std::string&) {};
+  fuzz::Warn warn = [](const std::string&) {};
+};
+
+/// The setup needs a spec and a reference, and it and the wrong programs must be built. Findings are
+/// saved in the corpus. The searches keep to the time; the last checks take what they need. Throws
+/// Interrupted. The process must have no other threads.
+TestSet build_tests(const fuzz::Setup& setup, const fuzz::Corpus& corpus, const Options& options);
+
+}  // namespace lockstep::testset
