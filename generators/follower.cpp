@@ -138,23 +138,19 @@ void Follower::plan_echo(Walk& walk, const Node& line) {
 Draw Follower::draw(Walk& walk, const Field& field, const Range& range) {
   const FieldPattern& pattern = profile_->fields[field.id];
   const LineState& line = lines_[field.node];
-  Draw draw{walk.random,
-            range,
-            0,
-            1,
-            pattern.seed,
-            pattern.stride,
-            previous_[field.id],
-            {recent_.data(), std::min(seen_, recent_.size())},
-            line.gap};
+  uint64_t index = 0;
+  uint64_t count = 1;
   if (field.is_array()) {
-    draw.index = static_cast<uint64_t>(walk.slots[spec_.element_index_slot]);
-    draw.count = static_cast<uint64_t>(walk.array_length);
+    index = static_cast<uint64_t>(walk.slots[spec_.element_index_slot]);
+    count = static_cast<uint64_t>(walk.array_length);
   } else if (line.rows > 0) {
-    draw.index = std::min(line.rows, line.expected) - 1;
-    draw.count = line.expected;
+    index = std::min(line.rows, line.expected) - 1;
+    count = line.expected;
   }
-  return draw;
+  // Given a constant member, g++ would clear the whole struct first, which is slow.
+  const std::span<const Int> recent(recent_.data(), std::min(seen_, recent_.size()));
+  return {walk.random,         range,  index,   count, pattern.seed, pattern.stride,
+          previous_[field.id], recent, line.gap};
 }
 
 /// The part of what is on offer that the profile's scale allows.
