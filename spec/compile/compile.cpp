@@ -103,7 +103,7 @@ class Placer {
     for (int id = home.id; id <= home.last; ++id) {
       if (spec_.nodes[id].is_line() && sees(names, id) && last_line(names, id) == id) found.push_back(id);
     }
-    if (!found.empty() || condition.implied) return found;
+    if (!found.empty() || (condition.implied && !(home.is_line() && sees(names, home.id)))) return found;
 
     if (sees(names, home.id)) {
       const int outer = last_line(names, home.id);
@@ -115,6 +115,7 @@ class Placer {
       const bool follows = outer != kNone && !moves && sees(names, outer);
       if (follows && !home.is_operation() && (home.is_repeat() || spec_.nodes[outer].parent == home.parent))
         return {outer};
+      if (condition.implied) return {};
       if (home.is_line() && (outer != kNone || moves)) return {home.id};
     } else if (home.is_line() && home.children.empty()) {
       for (const Term* name : names) binder_.require(*name, home.id);

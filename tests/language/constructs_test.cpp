@@ -1,0 +1,196 @@
+// One row per construct, and one helper that checks all its uses: validate, generate, mutate, repair,
+// shrink and enumerate.
+#include <set>
+
+#include "generators/enumerator.hpp"
+#include "generators/mutator.hpp"
+#include "generators/shrink/shrinker.hpp"
+#include "tests/language/support.hpp"
+
+namespace lockstep::testing_support {
+namespace {
+
+struct Construct {
+  const char* name;
+  const char* spec;
+  const char* valid;
+  const char* invalid;
+  const char* blamed;    ///< in the complaint about `invalid`
+  const char* smallest;  ///< what every case shrinks to, if everything fails
+  const char* where;
+  uint64_t count;  ///< of the cases within `where`, from a closed form
+};
+
+// clang-format off
+const Construct kConstructTable[] = {
+  {"ranges", "n where 1 <= n <= 50\nl r where 0 <= l < r <= n", "3\n1 3\n", "3\n3 3\n", "l = 3", "1\n0 1\n", "n <= 4", 1 + 3 + 6 + 10},
+  {"arrays", "n where 0 <= n <= 40\na[n] where |a| <= 9", "2\n-9 9\n", "2\n-10 9\n", "a[0] = -10", "0\n\n", "n <= 3, |a| <= 1", 1 + 3 + 9 + 27},
+  {"parallel_arrays", "n where 1 <= n <= 30\na[n]\nb[n]\nwhere 1 <= a < b <= 9", "2\n1 5\n2 6\n", "2\n1 5\n2 5\n", "b[1] = 5", "1\n1\n2\n", "n <= 2, b <= 4", 6 + 36},
+  {"field_after_array", "n where 1 <= n <= 30\na[n]\nk where 1 <= a <= k <= 9", "2\n1 5\n5\n", "2\n1 5\n4\n", "k = 4", "1\n1\n1\n", "n == 2, k <= 3", 1 + 4 + 9},
+  {"parents", "n where 2 <= n <= 40\np[n - 1] where 0 <= p <= index", "3\n0 1\n", "3\n0 2\n", "p[1] = 2", "2\n0\n", "n == 6", 120},
+  {"elements", "n where 1 <= n <= 20\na[n] where 1 <= a <= 9\ni x where 0 <= i < n, 1 <= x <= a[i]", "2\n1 5\n1 5\n", "2\n1 5\n0 5\n", "x = 5", "1\n1\n0 1\n", "n == 2, a <= 2", 2 * 2 * 3},
+  {"choices", "n where 1 <= n <= 20\nd[n] where d in {-5, 1, 1000000}", "2\n-5 1000000\n", "1\n2\n", "d in {-5, 1, 1000000}", "1\n1\n", "n <= 3", 3 + 9 + 27},
+  {"words", "n where 1 <= n <= 20\nrepeat n\n  r where r in {\"YES\", \"NO\"}", "1\nNO\n", "1\nno\n", "r = \"no\"", "1\nYES\n", "n <= 3", 2 + 4 + 8},
+  {"strings", "s t where s, t in [a-c#], 1 <= |s| <= |t| <= 30, s != t", "a# bc\n", "ab ab\n", "s != t", "# a\n", "|t| <= 2", 12 + 4 * 16 + 16 * 15},
+  {"string_arrays", "n where 1 <= n <= 12\nw[n] where w in [ab], 1 <= |w| <= 6, distinct w", "2\na ab\n", "2\nab ab\n", "came before", "1\na\n", "n == 2, |w| <= 2", 30},
+  {"sorted_strings", "n where 1 <= n <= 12\nrepeat n where increasing w\n  w where w in [ab], |w| <= 6", "2\na\nab\n", "2\nb\nab\n", "increasing w", "1\na\n", "n == 2, |w| <= 2", 15},
+  {"grids", "h w where 1 <= h, w <= 12\nrepeat h where count(row, \"S\") == 1\n  row where row in [.#S], |row| == w", "2 2\n.S\n#.\n", "2 2\n.S\nS.\n", "count(row", "1 1\nS\n", "h == 2, w == 2", 4 * 8},
+  {"decimals", "x y where x, y with 2 decimals, -0.5 <= x < y <= 10", "-0.5 0.25\n", "0.251 1\n", "up to 2 decimals", "0.00 0.01\n", "0 <= x, y <= 0.04", 10},
+  {"filters", "n m where 1 <= n, m <= 10^6, n * m <= 10^6, gcd(n, m) == 1, n % 2 == 1", "3 4\n", "3 6\n", "gcd(n, m) == 1", "1 1\n", "n, m <= 4", 4 + 3},
+  {"tuples", "a b c d where 1 <= a, b, c, d <= 50, (a, b) != (c, d)", "1 2 1 3\n", "1 2 1 2\n", "(a, b) != (c, d)", "1 1 1 2\n", "a, b, c, d <= 2", 12},
+  {"nested_repeats", "h w where 1 <= h, w <= 8\nrepeat h\n  repeat w\n    x where 0 <= x <= 9", "2 1\n4\n5\n", "2 1\n4\n", "ends before x", "1 1\n0\n", "h, w <= 2, x <= 1", 2 + 4 + 4 + 16},
+  {"optional_lines", "f where 0 <= f <= 1\nrepeat f\n  x where 1 <= x <= 99", "1\n7\n", "0\n7\n", "extra input", "0\n", "x <= 5", 6},
+  {"further_lines", "q where 1 <= q <= 20\nrepeat q\n  put: \"PUT\" k where 1 <= k <= 5\n    a[k] where 0 <= a <= 9\n  get: \"GET\"", "2\nPUT 2\n3 4\nGET\n", "1\nSET\n", "names no operation", "1\nGET\n", "q <= 2, k <= 2, a <= 1", 7 + 49},
+  {"late_tags", "q where 1 <= q <= 20\nrepeat q where 0 <= t <= 99, nondecreasing t\n  on: t 1\n  off: t 0 x where 1 <= x <= 9", "2\n5 1\n5 0 3\n", "2\n5 1\n4 1\n", "nondecreasing t", "1\n0 1\n", "q == 2, t <= 1, x <= 2", 3 * 9},
+  {"increasing", "n where 1 <= n <= 30\na[n] where 1 <= a <= 30, increasing a", "2\n3 4\n", "2\n3 3\n", "the one before is 3", "1\n1\n", "a <= 6", 63},
+  {"nonincreasing", "n where 1 <= n <= 30\na[n] where 1 <= a <= 30, nonincreasing a", "2\n3 3\n", "2\n3 4\n", "nonincreasing a", "1\n1\n", "n == 3, a <= 4", 20},
+  {"permutations", "n where 1 <= n <= 60\np[n] where 1 <= p <= n, distinct p", "3\n2 3 1\n", "3\n2 3 2\n", "2 came before", "1\n1\n", "n <= 5", 1 + 2 + 6 + 24 + 120},
+  {"simple_graphs", "n m where 2 <= n <= 12, 1 <= m <= 500000\nrepeat m where distinct {u, v}\n  u v where 1 <= u, v <= n, u != v", "3 2\n1 2\n3 1\n", "3 2\n1 2\n2 1\n", "distinct {u, v}", "2 1\n1 2\n", "n == 3, m <= 4", 6 + 24 + 48},
+  {"wide_keys", "n where 1 <= n <= 20\nrepeat n where distinct (x, y)\n  x y where |x|, |y| <= 10^18", "2\n1 2\n2 1\n", "2\n1 2\n1 2\n", "(1, 2) came before", "1\n0 0\n", "n == 2, 0 <= x, y <= 1", 12},
+  {"exact_sums", "n s where 1 <= n <= 30, 1 <= s <= 1000\na[n] where 1 <= a <= 100, sum(a) == s", "2 5\n2 3\n", "2 6\n2 3\n", "the total is 5", "1 1\n1\n", "s == 6", 32},
+  {"late_totals", "n where 1 <= n <= 20\na[n] where 1 <= a <= 9\nk where 1 <= k <= 200, k <= sum(a)", "2\n2 3\n5\n", "2\n2 3\n6\n", "k = 6", "1\n1\n1\n", "n == 2, a <= 2", 2 + 3 + 3 + 4},
+  {"shared_budgets", "t where 1 <= t <= 20\nrepeat t where sum(n) <= 40\n  n where n >= 1\n  a[n] where 0 <= a <= 9", "2\n1\n5\n2\n1 2\n", "1\n41\n", "sum(n) <= 40", "1\n1\n0\n", "sum(n) <= 4, a == 0", 15},
+  {"value_counts", "n where 1 <= n <= 30\na[n] where 0 <= a <= 99, count(a, 7) == 2", "3\n7 0 7\n", "2\n7 0\n", "count(a, 7) == 2", "2\n7 7\n", "n == 4, 5 <= a <= 7", 6 * 4},
+  {"operation_counts", "q where 1 <= q <= 30\nrepeat q where 1 <= count(ask) <= 2\n  add: 1 x where 1 <= x <= 9\n  ask: 2", "2\n1 5\n2\n", "1\n1 5\n", "count(ask)", "1\n2\n", "q == 3, x <= 2", 3 * 4 + 3 * 2},
+  {"trees", "n where 1 <= n <= 60\nrepeat n - 1 where tree (u, v)\n  u v where 1 <= u, v <= n", "3\n1 2\n3 2\n", "3\n1 2\n2 1\n", "closes a cycle", "1\n", "n == 4", 16 * 6 * 8},
+  {"ordered_trees", "n where 2 <= n <= 60\nrepeat n - 1 where tree (u, v)\n  u v where 1 <= u < v <= n", "3\n1 3\n2 3\n", "3\n1 2\n1 2\n", "closes a cycle", "2\n1 2\n", "n == 4", 16 * 6},
+  {"connected", "n m where 1 <= n <= 30, n - 1 <= m <= 60\nrepeat m where connected (u, v)\n  u v where 0 <= u, v < n", "3 2\n0 1\n2 1\n", "3 2\n0 1\n1 0\n", "no path joins 0 and 2", "1 0\n", "n == 2, m <= 3", 2 + 12 + 56},
+  {"dags", "n m where 2 <= n <= 30, 0 <= m <= 60\nrepeat m where dag (u, v)\n  u v where 1 <= u, v <= n", "3 2\n3 1\n1 2\n", "3 3\n3 1\n1 2\n2 3\n", "closes a cycle", "2 0\n", "n == 3, m == 2", 30},
+  {"sets", "q where 1 <= q <= 40\nset S\nrepeat q\n  put: 1 x where 1 <= x <= 10^9, add x to S\n  take: 2 x where remove x from S\n  has: 3 x where x in S", "3\n1 5\n3 5\n2 5\n", "2\n1 5\n2 6\n", "6 is not in S", "1\n1 1\n", "q == 2, x <= 3", 3 * 4},
+  {"multisets", "q where 1 <= q <= 40\nmultiset S\nrepeat q where 1 <= x <= 50\n  put: 1 x where add x to S\n  take: 2 x where remove x from S\n  new: 3 x where x not in S", "3\n1 5\n1 5\n2 5\n", "2\n1 5\n3 5\n", "already in S", "1\n1 1\n", "q == 2, x <= 2", 2 * 4 + 2 * 4},
+  {"named_sets", "q where 1 <= q <= 30\nset S\nrepeat q where s in [a-z], |s| <= 8\n  join: \"+\" s where add s to S\n  leave: \"-\" s where remove s from S", "2\n+ bo\n- bo\n", "2\n+ bo\n- b\n", "is not in S", "1\n+ a\n", "q == 2, |s| == 1, s in [ab]", 4},
+  {"counters", "q where 1 <= q <= 40\ncounter size = 0\nrepeat q\n  push: 1 where size += 1\n  pop: 2 where size > 0, size -= 1", "2\n1\n2\n", "3\n1\n2\n2\n", "size > 0", "1\n1\n", "q == 8", 70},
+  {"forests", "n q where 2 <= n <= 12, 1 <= q <= 60\nforest F\nrepeat q where 1 <= u, v <= n\n  link: 1 u v where link (u, v) in F\n  cut: 2 u v where cut (u, v) in F\n  ask: 3 u v where joined (u, v) in F", "3 3\n1 1 2\n3 2 1\n2 2 1\n", "3 2\n1 1 2\n3 1 3\n", "different trees", "2 1\n3 1 1\n", "n == 2, q == 2", 2 * (2 + 4) + 2 * (2 + 2)},
+  {"before", "q where 1 <= q <= 40\nrepeat q where a, b before c\n  a: 1\n  b: 2\n  c: 3", "3\n2\n1\n3\n", "2\n3\n1\n", "before", "1\n1\n", "q == 3", 8 + 4 + 2 + 1},
+};
+// clang-format on
+
+class EveryConstruct : public ::testing::TestWithParam<Construct> {
+ protected:
+  const Spec spec = Spec::parse(GetParam().spec);
+  spec::Builder builder{spec};
+  generators::Generator generator{spec};
+
+  Case generated(uint64_t number, Size largest = Size::wide) {
+    Case input;
+    generator.generate(static_cast<Size>(number % (static_cast<int>(largest) + 1)), 7, number, input);
+    return input;
+  }
+};
+
+TEST_P(EveryConstruct, Validates) {
+  EXPECT_EQ(complaint(spec, GetParam().valid), "");
+  EXPECT_THAT(complaint(spec, GetParam().invalid), ::testing::HasSubstr(GetParam().blamed));
+}
+
+TEST_P(EveryConstruct, GeneratesVariedValidCasesAndMutatesThemIntoOthers) {
+  generators::Mutator mutator(spec);
+  std::set<std::string> texts;
+  size_t changed = 0;
+  for (uint64_t number = 0; number < 300; ++number) {
+    Case input = generated(number, Size::medium);
+    ASSERT_TRUE(is_sound(builder, input));
+    texts.insert(spec::print(spec, input));
+    for (uint64_t step = 0; step < 4; ++step) {
+      const Case before = input;
+      const std::string_view name =
+          step == 3 ? (mutator.cross(input, generated(number + 1), number) ? "crossover" : "")
+                    : mutator.mutate(input, number * 4 + step);
+      ASSERT_TRUE(is_sound(builder, input)) << name;
+      ASSERT_EQ(name.empty(), input == before);
+      changed += name.empty() ? 0 : 1;
+    }
+  }
+  EXPECT_GT(texts.size(), 30);
+  EXPECT_GT(changed, 600);
+}
+
+TEST_P(EveryConstruct, RepairsScrambledDrafts) {
+  spec::Random random(3);
+  size_t repaired = 0;
+  for (uint64_t number = 0; number < 300; ++number) {
+    Case draft = generated(number);
+    for (const generators::Spot& spot : generators::numbers_of(spec, draft)) {
+      if (random.one_in(4)) spot.in(draft) = random.within({-3, 12});
+    }
+    std::erase_if(draft.rows, [&](const spec::Row&) { return random.one_in(6); });
+    if (!builder.repair(draft, number % 2 == 0 ? spec::Sizes::recount : spec::Sizes::from_header)) continue;
+    ++repaired;
+    ASSERT_TRUE(is_sound(builder, draft));
+  }
+  EXPECT_GT(repaired, 150);
+}
+
+TEST_P(EveryConstruct, ShrinksThroughValidCasesToTheSmallest) {
+  spec::Builder checker(spec);
+  for (uint64_t number = 0; number < 12; ++number) {
+    const Case start = generated(number);
+    for (const Case& candidate : generators::shrinks_of(spec, start))
+      ASSERT_TRUE(is_sound(checker, candidate));
+    generators::Shrinker shrinker(spec, start, [&](const Case& candidate, const std::string&) {
+      return static_cast<bool>(is_sound(checker, candidate));
+    });
+    shrinker.shrink();
+    shrinker.search(300);
+    ASSERT_EQ(spec::print(spec, shrinker.best()), GetParam().smallest) << "from\n"
+                                                                       << spec::print(spec, start);
+  }
+}
+
+TEST_P(EveryConstruct, EnumeratesEachCaseOnce) {
+  const Spec narrow = spec.narrowed(GetParam().where);
+  for (const uint64_t shards : {1, 3}) {
+    std::multiset<std::string> texts;
+    for (uint64_t shard = 0; shard < shards; ++shard) {
+      generators::Enumerator enumerator(narrow, shard, shards);
+      for (Case input; enumerator.next(input);) {
+        ASSERT_TRUE(is_sound(builder, input));
+        texts.insert(spec::print(spec, input));
+      }
+    }
+    EXPECT_EQ(texts.size(), GetParam().count);
+    EXPECT_EQ(std::set(texts.begin(), texts.end()).size(), texts.size());
+  }
+}
+
+INSTANTIATE_TEST_SUITE_P(Language, EveryConstruct, ::testing::ValuesIn(kConstructTable),
+                         [](const auto& row) { return row.param.name; });
+
+/// The link-cut forest behind `forest`, against a search over the edges.
+TEST(Forest, AgreesWithANaiveModelOnRandomOperations) {
+  const Spec spec = Spec::parse(
+      "q where 1 <= q <= 999\nforest F\nrepeat q where 0 <= u, v < 9\n"
+      "  link: 0 u v where link (u, v) in F\n  cut: 1 u v where cut (u, v) in F\n  ask: 2 u v where joined "
+      "(u, v) in F");
+  spec::Random random(1);
+  std::set<std::pair<uint64_t, uint64_t>> edges;
+  const auto joined = [&](uint64_t a, uint64_t b) {
+    std::set<uint64_t> reached{a};
+    for (int round = 0; round < 9; ++round) {
+      for (const auto& edge : edges) {
+        if (reached.contains(edge.first) || reached.contains(edge.second))
+          reached.insert({edge.first, edge.second});
+      }
+    }
+    return reached.contains(b);
+  };
+  std::string rows;
+  for (int count = 0; count < 400;) {
+    const uint64_t kind = random.below(3);
+    const uint64_t u = random.below(9);
+    const uint64_t v = random.below(9);
+    const std::pair edge(std::min(u, v), std::max(u, v));
+    const bool legal = kind == 1 ? edges.contains(edge) : joined(u, v) == (kind == 2);
+    const std::string row = std::to_string(kind) + " " + std::to_string(u) + " " + std::to_string(v) + "\n";
+    ASSERT_EQ(complaint(spec, (std::to_string(count + 1) + "\n").append(rows).append(row)).empty(), legal)
+        << rows << row;
+    if (!legal) continue;
+    if (kind == 0) edges.insert(edge);
+    if (kind == 1) edges.erase(edge);
+    rows += row;
+    ++count;
+  }
+}
+
+}  // namespace
+}  // namespace lockstep::testing_support

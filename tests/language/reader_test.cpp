@@ -1,0 +1,86 @@
+#include "tests/language/support.hpp"
+
+namespace lockstep::testing_support {
+namespace {
+
+const Spec& listing_spec() {
+  static const Spec spec = Spec::parse(
+      "N Q where 0 <= N, Q <= 10^18\na[N] where |a| <= 100\nrepeat Q\n  put: 1 i x where 0 <= i < N, 0 <= x "
+      "< 2^64\n  get: 2 i where 0 <= i < N");
+  return spec;
+}
+
+constexpr std::string_view kCleanListing = "2 2\n0 -5\n1 1 18446744073709551615\n2 0\n";
+
+TEST(Reading, IgnoresLayoutButStrictReadingNamesIt) {
+  const std::pair<std::string_view, const char*> rows[] = {
+      {"\ufeff2 2\n0 -5\n1 1 18446744073709551615\n2 0\n", "line 1: the file starts with a byte-order mark"},
+      {"2 2\r\n0 -5\r\n1 1 18446744073709551615\r\n2 0\r\n", "line 1: not canonical: a carriage return"},
+      {"2 2\n0\t-5\n1 1 18446744073709551615\n2 0\n", "line 2: not canonical: a tab"},
+      {"2 2\n0 -5 \n1 1 18446744073709551615\n2 0\n", "line 2: not canonical: a stray space"},
+      {" 2 2\n0 -5\n1 1 18446744073709551615\n2 0\n", "line 1: not canonical: a stray space"},
+      {"2 2\n\n0 -5\n1 1 18446744073709551615\n2 0\n", "line 2: not canonical: a blank line"},
+      {"2 2\n0 -5\n1 1 18446744073709551615\n2 0", "line 4: not canonical: a line break is missing"},
+      {"2 2\n0 -5\n1 1 18446744073709551615\n2 0\n\n", "line 5: not canonical: a blank line"},
+      {"2 +2\n0 -5\n1 1 18446744073709551615\n2 0\n", "line 1: Q is \"+2\""},
+      {"2 2\n-0 -5\n1 1 18446744073709551615\n2 0\n", "line 2: a[0] is \"-0\""},
+      {"2 2\n0 -05\n1 1 18446744073709551615\n2 0\n", "line 2: a[1] is \"-05\""},
+      {"2 2\n0 -5\n01 1 18446744073709551615\n2 0\n", "line 3: expected \"1\""},
+  };
+  EXPECT_EQ(complaint(listing_spec(), kCleanListing, true), "");
+  for (const auto& [text, reason] : rows) {
+    spec::Reader reader(listing_spec());
+    Case input;
+    reader.read(text, "in", input);
+    EXPECT_EQ(spec::print(listing_spec(), input), kCleanListing);
+    EXPECT_EQ(reader.warning(), "");
+    EXPECT_THAT(complaint(listing_spec(), text, true), ::testing::HasSubstr(reason));
+  }
+}
+
+TEST(Reading, NamesTheLineTheFieldItsValueAndTheCondition) {
+  const std::pair<std::string_view, const char*> rows[] = {
+      {"", "in: line 1: the input ends before N"},
+      {"2 1\n0 5\n2 2\n", "in: line 3: i = 2 breaks 0 <= i < N: here it must be at most 1"},
+      {"2 0\n0 101\n", "in: line 2: a[1] = 101 breaks |a| <= 100"},
+      {"2 0\n0 x\x1b\n", "in: line 2: a[1] is \"x\\x1b\", which is not an integer"},
+      {"1 1\n0\n1 0 18446744073709551616\n", "in: line 3: x = 18446744073709551616 breaks 0 <= x < 2^64"},
+      {"1 2\n0\n2 0\n", "in: line 3: the input ends before an operation, in round 2 of 2 (repeat Q)"},
+      {"1 1\n0\n3 0\n", "in: line 3: \"3\" names no operation; there are 1 (put), 2 (get)"},
+      {"1 0\n0\n7\n", "in: line 3: extra input after the last line: \"7\""},
+      {"6 1\n1 2 3 4 5\n2 0\n",
+       "in: line 2: a has 5 values, N is 6\n  reading on by tokens, line 3: \"0\" names no operation; there "
+       "are 1 (put), 2 (get)"},
+      {"1 0\n1 2 3\n",
+       "in: line 2: a has 3 values, N is 1\n  reading on by tokens, line 2: extra input after the last line: "
+       "\"2\""},
+      {"1000000000000000000 0\n1\n",
+       "in: line 1: the count N is 1000000000000000000, but a case may have at most 50000000 lines and "
+       "values"},
+  };
+  for (const auto& [text, message] : rows) EXPECT_EQ(complaint(listing_spec(), text), message);
+}
+
+TEST(Reading, WarnsOfLineBreaksInOtherPlaces) {
+  spec::Reader reader(listing_spec());
+  Case input;
+  reader.read("2 2 0 -5\n1 1 18446744073709551615\n2 0\n", "in", input);
+  EXPECT_EQ(spec::print(listing_spec(), input), kCleanListing);
+  EXPECT_EQ(reader.warning(), "in: line 1: 2 tokens too many after Q");
+}
+
+TEST(Reading, WantsAnEmptyLineForAnEmptyArrayOnlyWhenStrict) {
+  EXPECT_EQ(complaint(listing_spec(), "0 0\n\n", true), "");
+  EXPECT_EQ(complaint(listing_spec(), "0 0\n"), "");
+  EXPECT_NE(complaint(listing_spec(), "0 0\n", true), "");
+}
+
+TEST(Reading, ReportsArithmeticThatFails) {
+  EXPECT_THAT(complaint(Spec::parse("a b where 0 <= a, b <= 9, 9 / a >= b"), "0 1"),
+              ::testing::HasSubstr("divides by zero"));
+  EXPECT_THAT(complaint(Spec::parse("a where 0 <= a <= 999, 2^a != 3"), "500"),
+              ::testing::HasSubstr("overflows"));
+}
+
+}  // namespace
+}  // namespace lockstep::testing_support
