@@ -16,7 +16,7 @@ namespace {
 
 constexpr Option kMergeOptions[] = {
     {"output,o", "CORPUS", "the corpus to add to; it is made if need be"},
-    {"libfuzzer", "TARGET", "take logs of this libFuzzer program in place of corpora"},
+    {"libfuzzer", "TARGET", "takes logs of this libFuzzer program in place of corpora"},
 };
 
 /// All are opened before anything is written, so that a refusal changes nothing.
@@ -113,7 +113,7 @@ int run_merge(Invocation& call) {
 const Command kMerge = {
     .name = "merge",
     .arguments = "-o CORPUS CORPUS...",
-    .summary = "Combine corpora, and with --engine keep only the coverage cases that add something.",
+    .summary = "Combines corpora, and with --engine keeps only the coverage cases that add something.",
     .example = "merge -o all monday tuesday --engine mine.cpp",
     .options = kMergeOptions,
     .run = run_merge,

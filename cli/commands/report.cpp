@@ -12,7 +12,7 @@
 namespace lockstep::cli {
 namespace {
 
-constexpr Option kReportOptions[] = {{"output,o", "FILE", "write one self-contained HTML page"}};
+constexpr Option kReportOptions[] = {{"output,o", "FILE", "writes one self-contained HTML page"}};
 
 std::vector<std::filesystem::path> roots_to_report(const Invocation& call) {
   if (!call.args.positional.empty()) return {call.args.positional.begin(), call.args.positional.end()};
@@ -78,8 +78,14 @@ int run_report(Invocation& call) {
     call.print((&digest == &digests.front() ? "" : "\n") + digest_text(digest));
     add_digest_to_json(call.json(), digest);
     for (const fuzz::FindingGroup& group : digest.groups) {
-      call.print("\n");
-      call.report(group.smallest, group.size > 1 ? ", the smallest of " + grouped(group.size) : "");
+      const fuzz::Finding& finding = group.smallest;
+      if (finding.engine.empty()) {
+        call.warn(finding.path + " has no record, so its verdict is not known; `replay` can tell");
+        continue;
+      }
+      if (call.json()["findings"].empty()) call.print("\n");
+      call.report(finding, " in " + spec::printable(finding.engine) +
+                               (group.size > 1 ? ", the smallest of " + counted(group.size, "case") : ""));
     }
     if (digest.groups.empty()) {
       call.record({.name = digest.problem,
@@ -102,7 +108,7 @@ int run_report(Invocation& call) {
 const Command kReport = {
     .name = "report",
     .arguments = "[CORPUS...]",
-    .summary = "Show what campaigns found and how far they reached, as a summary or an HTML page.",
+    .summary = "Shows what campaigns found and how far they reached, as a summary or an HTML page.",
     .example = "report -o report.html",
     .options = kReportOptions,
     .serves_pairs = true,

@@ -76,12 +76,28 @@ void add_reach(Digest& digest, const RunLog& run) {
     digest.reach_known = true;
   }
   total.warnings = run.summary.warnings;
-  if (run.summary.progress.edges == 0) return;
+  // A run that stops at a finding lists no lines.
+  const Progress& end = run.summary.progress;
+  if (end.edges == 0 || (end.findings > 0 && run.summary.unrun_lines.empty())) return;
+  digest.lines_known = true;
   std::erase_if(total.unrun_lines, [&](const UnrunLine& line) {
     return std::count(run.engines.begin(), run.engines.end(), line.engine) > 0;
   });
   total.unrun_lines.insert(total.unrun_lines.end(), run.summary.unrun_lines.begin(),
                            run.summary.unrun_lines.end());
+}
+
+/// A recorded command names the corpus that the finding was first saved in. Once it has been merged or
+/// moved, the command must name its file.
+void aim_replay(Finding& finding, const Corpus& corpus) {
+  const std::string command = finding.replay + " ";
+  if (command.find(" replay ") == command.npos) return;
+  std::filesystem::path root = corpus.root().lexically_normal();
+  if (!root.has_filename()) root = root.parent_path();
+  const bool at_home = command.find(" --corpus ") == command.npos
+                           ? root == Corpus::default_root(corpus.problem())
+                           : command.find(" --corpus " + shell_word(root.string()) + " ") != command.npos;
+  if (!at_home) finding.replay = command + shell_word(finding.path);
 }
 
 Digest digest_problem(const std::vector<const Corpus*>& corpora) {
@@ -93,7 +109,10 @@ Digest digest_problem(const std::vector<const Corpus*>& corpora) {
   std::set<std::string> coverage, pending;
   for (const Corpus* corpus : corpora) {
     digest.corpora.push_back(corpus->root());
-    for (Finding& finding : corpus->findings(warn)) findings.push_back(std::move(finding));
+    for (Finding& finding : corpus->findings(warn)) {
+      aim_replay(finding, *corpus);
+      findings.push_back(std::move(finding));
+    }
     for (const auto& path : corpus->list(Corpus::Shelf::coverage, warn)) coverage.insert(path.filename());
     for (const auto& path : corpus->list(Corpus::Shelf::pending, warn))
       if (Corpus::load(path, warn) && pending.insert(path.filename()).second) digest.pending.push_back(path);

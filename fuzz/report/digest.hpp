@@ -22,6 +22,7 @@ struct Digest {
   /// every run missed, but the unrun lines are those of each engine's last run, as engines get edited.
   Summary total;
   bool reach_known = false;          ///< some run got as far as recording what it missed
+  bool lines_known = false;          ///< and its unrun lines
   std::vector<std::string> skipped;  ///< a message for each damaged or foreign file
 };
 

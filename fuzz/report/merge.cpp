@@ -12,10 +12,6 @@ using FilePath = std::filesystem::path;
 
 void stay_silent(const std::string&) {}
 
-bool holds_text(const FilePath& path, const std::string& text) {
-  return std::filesystem::is_regular_file(path) && read_file(path) == text;
-}
-
 /// An answer or a record, unless it is missing or damaged.
 std::optional<std::string> load_companion(const FilePath& path, const Warn& warn) {
   try {
@@ -52,33 +48,29 @@ size_t merge_shelf(const Corpus& target, const Corpus& source, Corpus::Shelf she
   make_directory(folder);
   auto records = records_in(source.directory(shelf));
 
-  // Samples have names of people's choosing, so two may share a text or a name.
-  std::map<std::string, FilePath> samples;
-  if (shelf == Corpus::Shelf::samples) {
-    for (const FilePath& path : target.list(shelf, stay_silent))
-      if (const auto sample = Corpus::load(path, stay_silent)) samples[content_id(sample->text)] = path;
+  // A file that a person added has any name, so two may share a text, or a name.
+  std::map<std::string, FilePath> named;
+  for (const FilePath& path : target.list(shelf, stay_silent)) {
+    if (const auto stored = Corpus::load(path, stay_silent)) named[content_id(stored->text)] = path;
   }
 
   size_t added = 0;
   for (const FilePath& path : cases) {
     const auto stored = Corpus::load(path, warn);
     if (!stored) continue;
-    FilePath copy = folder / path.filename();
-    if (shelf == Corpus::Shelf::samples) {
-      const std::string id = content_id(stored->text);
-      copy =
-          samples.try_emplace(id, std::filesystem::exists(copy) ? folder / (id + ".in") : copy).first->second;
-    }
+    const std::string id = content_id(stored->text);
+    const FilePath namesake = folder / path.filename();
+    const auto [place, is_new] =
+        named.try_emplace(id, std::filesystem::exists(namesake) ? folder / (id + ".in") : namesake);
+    const FilePath& copy = place->second;
     // The case goes last: where it is, so is all that belongs to it.
-    for (const FilePath& record : records[path.stem()])
-      copy_companion(record, folder / record.filename(), warn);
-    copy_companion(FilePath(path).replace_extension(".ans"), FilePath(copy).replace_extension(".ans"), warn);
-    if (holds_text(copy, stored->text)) {
-      ++duplicates;
-    } else {
-      write_file(copy, stored->text, shelf != Corpus::Shelf::coverage);
-      ++added;
+    for (const FilePath& record : records[path.stem()]) {
+      const std::string key = record.stem().extension();
+      copy_companion(record, FilePath(copy).replace_extension(key + ".json"), warn);
     }
+    copy_companion(FilePath(path).replace_extension(".ans"), FilePath(copy).replace_extension(".ans"), warn);
+    if (is_new) write_file(copy, stored->text, shelf != Corpus::Shelf::coverage);
+    ++(is_new ? added : duplicates);
   }
   return added;
 }

@@ -1,7 +1,5 @@
 #include <fmt/format.h>
 
-#include <algorithm>
-
 #include "fuzz/report/sections.hpp"
 
 namespace lockstep::fuzz {
@@ -78,10 +76,7 @@ Html unrun_lines_card(const Digest& digest) {
       rows += html("<span data-line='{}'>{}\n</span>", lines[i].number, lines[i].text);
     body += html("<p><code>{}</code></p><pre class='listing'>{}</pre>", engine, rows);
   }
-  const bool measured = std::any_of(digest.runs.begin(), digest.runs.end(), [](const RunLog& run) {
-    return run.finished && run.summary.progress.edges > 0;
-  });
-  if (lines.empty()) body = html("<p class='none'>{}</p>", measured ? "none found" : "not measured");
+  if (lines.empty()) body = html("<p class='none'>{}</p>", digest.lines_known ? "none" : "not measured");
   return titled_card("Lines never run", body);
 }
 
