@@ -28,12 +28,15 @@ class Sieve {
 
   rc::Shrinkable<Case> sift(uint64_t seed, int size) {
     const uint64_t budget = kItemsPerSize * (1 + std::clamp(size, 0, rc::kNominalSize));
-    suspect_ = first_look_ = false;
+    // RapidCheck runs a failed test again, and must get the same case even if the failure is flaky.
+    suspect_ = suspect_ && seed == seed_;
+    seed_ = seed;
     for (uint64_t number = 0, items = 0; !suspect_ && items < budget; ++number) {
       generator_.generate(static_cast<generators::Size>(number % rungs_), seed, number / rungs_ + 1, case_);
       items += 1 + case_.items() + case_.characters.size();
-      suspect_ = first_look_ = !driver_.passes(case_);
+      suspect_ = !driver_.passes(case_);
     }
+    first_look_ = suspect_;
     const auto spec = driver_.spec();
     return rc::shrinkable::shrinkRecur(public_case(spec, case_), [spec](const Case& larger) {
       return rc::seq::map(rc::seq::fromContainer(generators::shrinks_of(*spec, Internals::of(larger))),
@@ -54,6 +57,7 @@ class Sieve {
   api::Driver driver_;
   generators::Generator generator_;
   const uint64_t rungs_;
+  uint64_t seed_ = 0;
   spec::Case case_;          ///< the last one sifted
   bool suspect_ = false;     ///< it failed
   bool first_look_ = false;  ///< and test() must say so, even if it would pass a second time

@@ -41,7 +41,8 @@ install(FILES cmake/lockstep-config.cmake cmake/Functions.cmake
 
 # The shared libraries are found by dpkg-shlibdeps. g++ builds users' programs, and the rest is what
 # find_package(lockstep) looks for and links.
-set(depends g++ librapidcheck-dev libfmt-dev libpugixml-dev libboost-program-options-dev libxxhash-dev)
+set(depends g++ librapidcheck-dev libfmt-dev libpugixml-dev libboost-program-options-dev libxxhash-dev
+            libyaml-cpp-dev libzip-dev)
 if(LOCKSTEP_LIBFUZZER MATCHES "/(llvm-|clang/)([0-9]+)")
   list(APPEND depends libclang-rt-${CMAKE_MATCH_2}-dev)
 endif()

@@ -32,15 +32,14 @@ class OrderedSet {
     return best;
   }
 
-  // Requires 0 <= rank < size().
-  int at(int rank) const {
+  std::optional<int> at(int rank) const {
     const Node* node = root_.get();
-    while (rank != size_of(node->left)) {
+    while (node != nullptr && rank != size_of(node->left)) {
       const bool right = rank > size_of(node->left);
       if (right) rank -= size_of(node->left) + 1;
       node = (right ? node->right : node->left).get();
     }
-    return node->key;
+    return node != nullptr ? std::optional(node->key) : std::nullopt;
   }
 
  private:

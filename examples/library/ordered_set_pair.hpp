@@ -28,7 +28,7 @@ inline auto ordered_set_pair() {
       .invariant("ranks match", [](const OrderedSet& set, const Model& model) {
         int rank = 0;
         for (const int key : model) {
-          if (rank == set.size() || set.at(rank++) != key) return false;
+          if (set.at(rank++) != key) return false;
         }
         return rank == set.size();
       });

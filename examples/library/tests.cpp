@@ -25,6 +25,6 @@ TEST(OrderedSet, SortsAnyDistinctKeys) {
     OrderedSet set;
     for (const int key : keys) set.insert(key);
     std::sort(keys.begin(), keys.end());
-    for (int rank = 0; const int key : keys) RC_ASSERT(set.at(rank++) == key);
+    for (int rank = 0; const int key : keys) RC_ASSERT(*set.at(rank++) == key);
   }));
 }

@@ -30,14 +30,16 @@ struct Probe {
   std::size_t left = 0;
 };
 
-/// Becomes whatever parameter it is passed to.
-template <bool kIntegersOnly, std::size_t kIndex>
+/// Becomes whatever parameter it is passed to, except the side itself.
+template <class Side, bool kIntegersOnly, std::size_t kIndex>
 struct Argument {
   const Value* values;
   Probe* probe;
 
   template <class T, class Plain = std::remove_cv_t<T>,
-            std::enable_if_t<(kIntegersOnly ? kIsInteger<Plain> : kIsParameter<Plain>), int> = 0>
+            std::enable_if_t<(kIntegersOnly ? kIsInteger<Plain> : kIsParameter<Plain>)&&!(
+                                 std::is_class_v<Side> && std::is_same_v<Plain, Side>),
+                             int> = 0>
   operator T() const {  // NOLINT(google-explicit-constructor)
     if (probe == nullptr) return convert<Plain>(values[kIndex]);
     probe->types[kIndex] = type_of<Plain>();
@@ -52,8 +54,8 @@ struct Opaque {};
 template <class Side, std::size_t... kIndex>
 Constructor deduced_constructor(std::index_sequence<kIndex...> /*indices*/) {
   // Of Tree(int) and Tree(std::vector<int>), the first is taken.
-  constexpr bool kIntegersOnly = !std::is_constructible_v<Side, Argument<false, kIndex>...>;
-  constexpr bool kDeduced = std::is_constructible_v<Side, Argument<kIntegersOnly, kIndex>...> &&
+  constexpr bool kIntegersOnly = !std::is_constructible_v<Side, Argument<Side, false, kIndex>...>;
+  constexpr bool kDeduced = std::is_constructible_v<Side, Argument<Side, kIntegersOnly, kIndex>...> &&
                             !std::is_constructible_v<Side, Opaque<kIndex>...>;
   static_assert(kDeduced,
                 "lockstep: a side has no single constructor for this many fields; name the types, as in "
@@ -61,13 +63,14 @@ Constructor deduced_constructor(std::index_sequence<kIndex...> /*indices*/) {
   Probe probe{std::vector<Type>(sizeof...(kIndex)), sizeof...(kIndex)};
   if constexpr (kDeduced) {
     try {
-      const Side unreached(Argument<kIntegersOnly, kIndex>{nullptr, &probe}...);
+      const Side unreached(Argument<Side, kIntegersOnly, kIndex>{nullptr, &probe}...);
       probe.types.clear();
     } catch (const Probe::Done&) {
     }
-    return {probe.types, [](const Value* values) -> std::shared_ptr<void> {
-              return std::unique_ptr<Side>(new Side(Argument<kIntegersOnly, kIndex>{values, nullptr}...));
-            }};
+    return {
+        probe.types, [](const Value* values) -> std::shared_ptr<void> {
+          return std::unique_ptr<Side>(new Side(Argument<Side, kIntegersOnly, kIndex>{values, nullptr}...));
+        }};
   }
   return {};
 }

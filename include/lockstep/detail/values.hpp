@@ -54,9 +54,6 @@ constexpr bool kIsParameter<std::vector<T>> = kIsParameter<T>;
 
 template <class T>
 constexpr Type type_of() {
-  static_assert(kIsParameter<T>,
-                "lockstep: a field's parameter must be an integer, a floating-point number, a std::string, "
-                "a std::string_view, or a std::vector of these");
   Type type;
   if constexpr (kIsVector<T>) {
     type = type_of<typename T::value_type>();
@@ -67,7 +64,7 @@ constexpr Type type_of() {
     constexpr int kDigits = std::numeric_limits<T>::digits;
     type = {Type::Kind::real, 0, 0, Int{1} << (kDigits < 64 ? kDigits : 64), {}};
     type.low = -type.high;
-  } else if constexpr (sizeof(T) > sizeof(std::int64_t)) {
+  } else if constexpr (kIsInteger<T> && sizeof(T) > sizeof(std::int64_t)) {
     type.high = Int{1} << 64;
     type.low = T(-1) < T(0) ? -type.high : 0;
   } else if constexpr (kIsInteger<T>) {
@@ -95,8 +92,12 @@ T convert(const Value& value) {
     return static_cast<T>(value.number) / unit;
   } else if constexpr (std::is_same_v<T, char>) {
     return value.text.empty() ? static_cast<char>(value.number) : value.text.front();
-  } else {
+  } else if constexpr (kIsInteger<T>) {
     return static_cast<T>(value.number);
+  } else {
+    static_assert(kIsParameter<T>,
+                  "lockstep: a field's parameter must be an integer, a floating-point number, a std::string, "
+                  "a std::string_view, or a std::vector of these");
   }
 }
 

@@ -1,0 +1,14 @@
+lockstep_test(api SOURCES pair_test.cpp search_test.cpp builtins_test.cpp LIBS lockstep_api lockstep_builtins)
+# These tests are many small templates, and quick to run.
+target_compile_options(api_tests PRIVATE -O0)
+
+add_test(NAME Headers.ExplainMisuse COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/misuse.sh ${CMAKE_CXX_COMPILER})
+add_test(NAME Headers.ExplainMisuseToClang COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/misuse.sh ${LOCKSTEP_CLANG})
+
+if(LOCKSTEP_FUZZERS)
+  set(spec_seeds ${PROJECT_SOURCE_DIR}/problems/candy.spec ${PROJECT_SOURCE_DIR}/problems/beauty.spec)
+  foreach(name rotation candy beauty spec input)
+    add_test(NAME Fuzzers.${name}_fuzzer_fails_only_with_its_canary
+      COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/fuzzer.sh ${PROJECT_BINARY_DIR}/fuzz/${name}_fuzzer ${${name}_seeds})
+  endforeach()
+endif()

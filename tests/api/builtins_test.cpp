@@ -1,0 +1,36 @@
+#include <gtest/gtest.h>
+
+#include "fuzz/files.hpp"
+#include "fuzz/targets/builtin.hpp"
+#include "runner/checker.hpp"
+
+namespace lockstep::fuzz {
+namespace {
+
+TEST(Builtins, CarryTheCheckedInCorpusAndAnswerIt) {
+  ASSERT_FALSE(builtins().empty());
+  for (const Builtin& builtin : builtins()) {
+    const std::vector<std::string> seeds = builtin.seeds();
+    size_t answered = 0;
+    for (const auto& entry : std::filesystem::recursive_directory_iterator(
+             std::filesystem::path(LOCKSTEP_SOURCE_DIR) / "corpus" / builtin.name)) {
+      std::filesystem::path path = entry.path();
+      if (path.extension() != ".in") continue;
+      SCOPED_TRACE(path);
+      const std::string input = read_file(path);
+      EXPECT_GT(std::count(seeds.begin(), seeds.end(), input), 0);
+      std::string fast;
+      std::string naive;
+      builtin.solve(input, fast);
+      builtin.solve_naively(input, naive);
+      EXPECT_EQ(fast, naive);
+      if (!exists(path.replace_extension(".ans"))) continue;
+      EXPECT_FALSE(runner::compare_tokens(read_file(path), naive));
+      ++answered;
+    }
+    EXPECT_GT(answered, 0U) << builtin.name;
+  }
+}
+
+}  // namespace
+}  // namespace lockstep::fuzz

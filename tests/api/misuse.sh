@@ -1,0 +1,17 @@
+#!/bin/bash
+# misuse.sh COMPILER: the first error for each mistake in misuse.cpp is lockstep's own sentence.
+set -euo pipefail
+here=$(dirname "$0")
+compile() { "$1" -std=c++20 -Wall -Wextra -Wpedantic -fsyntax-only -I "$here/../../include" "${@:2}" "$here/misuse.cpp"; }
+
+compile "$1" -DMISUSE=0 -Werror
+number=0
+for expected in 'names the type of each' 'parameter must be an integer' 'same_if' 'no single constructor' \
+  'one side returns a result'; do
+  number=$((number + 1))
+  first=$(compile "$1" -DMISUSE=$number 2>&1 | grep -m 1 'error:' || true)
+  [[ $first == *"lockstep: "*"$expected"* ]] || {
+    echo "mistake $number: expected '$expected', got: $first"
+    exit 1
+  }
+done

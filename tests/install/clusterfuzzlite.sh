@@ -1,0 +1,18 @@
+#!/bin/bash
+# The ClusterFuzzLite script, run as its image runs it: from a copy in $SRC, with the contract's variables.
+# shellcheck source=tests/install/common.sh
+source "$(dirname "$0")/common.sh"
+
+mkdir src work
+ln -s "$source_dir" src/lockstep
+cp "$source_dir/.clusterfuzzlite/build.sh" src
+export SRC=$scratch/src WORK=$scratch/work OUT=$scratch/out CXX=clang++ LIB_FUZZING_ENGINE=-fsanitize=fuzzer
+export CXXFLAGS='-O1 -fno-omit-frame-pointer -gline-tables-only -fsanitize=address -fsanitize=fuzzer-no-link'
+exits 0 src/build.sh
+
+for name in rotation candy beauty spec input; do
+  mkdir "$name"
+  (cd "$name" && cmake -E tar xf "$OUT/${name}_fuzzer_seed_corpus.zip")
+  exits 0 "$OUT/${name}_fuzzer" "$name" -runs=300
+  said 'INFO: seed corpus: files:'
+done
