@@ -105,9 +105,11 @@ size_t Examiner::examine(std::vector<std::string_view>& inputs, size_t source) {
     run_engine(engine, Variant::plain, inputs, limits, source);
     plain_seconds = now() - start;
   }
+  const double sampling_start = now();
   sample(Variant::sanitized, inputs, source, plain_seconds * kSanitizerShare);
   if (post_.options.strategy == Strategy::both && source != kFromCoverage)
     sample(Variant::coverage, inputs, source, plain_seconds * kCoverageShare);
+  if (source != source_of(Size::max)) sampling_seconds += now() - sampling_start;
   return inputs.size();
 }
 

@@ -18,6 +18,8 @@ class Examiner {
 
   Judge judge;
   Triage triage;
+  /// Spent on sampling, which has a budget of its own.
+  double sampling_seconds = 0;
 
  private:
   double oracle_seconds(size_t source) const;

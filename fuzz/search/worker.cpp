@@ -19,6 +19,7 @@ struct Plan {
 /// The sizes from tiny to max; then coverage, the corpus and the user's generator.
 constexpr Plan kPlans[kSourceCount] = {{9, 0},   {18, 0},   {14, 0}, {9, 0.05}, {10, 0.1},
                                        {6, 0.2}, {36, 0.4}, {24, 0}, {0, 0},    {30, 0}};
+constexpr double kLargeDelay = 0.2;
 constexpr double kSliceSeconds = 0.01;
 constexpr size_t kLargestBatch = 512;
 constexpr size_t kSavesBetweenReductions = 500;
@@ -49,8 +50,10 @@ class SearchWorker {
       const size_t judged = source == kFromCoverage    ? explore()
                             : source == kFromGenerator ? use_generator()
                                                        : draw(source);
-      const double seconds = now() - start;
-      spent_[source] += seconds;
+      const double seconds = now() - start - std::exchange(examiner_.sampling_seconds, 0);
+      // The first slices also start the programs and prove their fast paths, which is no source's cost.
+      const bool warming = ++slices_[source] <= 3 && kPlans[source].delay < kLargeDelay;
+      spent_[source] += warming ? std::min(seconds, kSliceSeconds / 10) : seconds;
       batches_[source] = std::clamp<size_t>(
           seconds < kSliceSeconds ? 2 * batches_[source] : batches_[source] / 2, 1, largest_batch());
       idle = judged == 0 && board_.cases() == 0 ? idle + 1 : 0;
@@ -242,6 +245,7 @@ class SearchWorker {
   GuidedSearch* guided_ = nullptr;
   std::array<double, kSourceCount> spent_{};
   std::vector<size_t> batches_ = std::vector<size_t>(kSourceCount, 1);
+  std::array<size_t, kSourceCount> slices_{};
   double pace_ = 0;
   std::vector<std::string> texts_;
   std::vector<std::string_view> views_;

@@ -1,0 +1,1 @@
+lockstep_bench(reading SOURCES language.cpp LIBS lockstep_generators)

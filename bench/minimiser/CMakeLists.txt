@@ -1,0 +1,1 @@
+lockstep_bench(shrinking SOURCES minimiser.cpp LIBS lockstep_fuzz)
