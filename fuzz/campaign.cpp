@@ -95,7 +95,7 @@ class Supervisor {
     auto group = std::ranges::find_if(findings, [&](const Finding& known) {
       return known.engine == finding.engine &&
              (known.cause == finding.cause ||
-              (known.input == finding.input && known.failure.same_kind(finding.failure)));
+              (known.input == finding.input && known.failure.verdict == finding.failure.verdict));
     });
     if (group != findings.end() && GroupTable::size_of(finding.input) >= GroupTable::size_of(group->input))
       return;

@@ -50,3 +50,9 @@ test_junit_is_well_formed_whatever_a_program_prints() {
     [[ $(xmllint --xpath 'string(//failure)' "$file") == *"<script>"* ]]
   done
 }
+
+test_a_crash_that_both_builds_show_is_one_finding() {
+  cp -r "$here/format1" c
+  exits 1 "$lockstep" fuzz sums.spec --oracle naive.c --engine slips.c --corpus c --keep-going --runs 2 --jobs 1 --json
+  json '.sanitized > 0 and (.findings | map(.verdict) | sort == ["crash", "wrong-answer"])'
+}
