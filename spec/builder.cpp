@@ -3,6 +3,8 @@
 
 #include <utility>
 
+#include "spec/memory.hpp"
+
 namespace lockstep::spec {
 namespace {
 
@@ -109,6 +111,12 @@ bool Builder::extent(const Extent& extent, Int& count) {
 bool Builder::repeat(const Node& node) {
   Int& count = walk_.rounds[node.id];
   if (!extent(node.count, count)) return false;
+  make_room(out_.rows, out_.rows.size() + static_cast<size_t>(count));
+  make_room(out_.cells,
+            out_.cells.size() + static_cast<size_t>(count) *
+                                    std::min(spec_.nodes[node.last].first_field +
+                                                 spec_.nodes[node.last].field_count - node.first_field,
+                                             6));
   walk_.enter(node.scoped_rules);
   chooser_->enter(walk_, node);
   const bool recountable = node.count.driver != kNone && !exact();
@@ -216,6 +224,7 @@ bool Builder::row(const Node& node, const Int* draft, int attempt) {
 
 bool Builder::array(const Field& field, Int draft, int attempt) {
   if (!extent(field.length, walk_.array_length)) return false;
+  make_room(out_.elements, out_.elements.size() + static_cast<size_t>(walk_.array_length));
   walk_.enter(field.scoped_rules);
   const Span drafted = draft == kBlank ? Span{} : Span::of(draft);
   const bool recountable =

@@ -1,6 +1,7 @@
 #include <utility>
 
 #include "spec/limits.hpp"
+#include "spec/memory.hpp"
 #include "spec/scanner.hpp"
 #include "spec/text.hpp"
 
@@ -28,8 +29,10 @@ class Reader::Pass {
     }
     out_.clear();
     // Untouched room costs nothing, and spares the copying of growth.
-    out_.cells.reserve(std::min(text_.size() / 2, kMaxCaseItems));
-    out_.elements.reserve(out_.cells.capacity());
+    const size_t most_tokens = std::min(text_.size() / 2, kMaxCaseItems);
+    make_room(out_.cells, most_tokens);
+    make_room(out_.elements, most_tokens);
+    make_room(out_.rows, most_tokens / 2);
     walk_.data = &out_;
     block(spec_.nodes[0]);
     const std::string_view blanks = scanner_.skip_blanks();
@@ -345,8 +348,16 @@ class Reader::Pass {
 };
 
 void Reader::read(std::string_view text, const std::string& name, Case& out) {
+  constexpr size_t kWorthHurrying = 100'000;
   warning_.clear();
-  Pass(*this, text, name, out).run();
+  walk_.hurried = text.size() > kWorthHurrying;
+  try {
+    Pass(*this, text, name, out).run();
+  } catch (const InputError&) {
+    // Only a careful pass stops at the first mistake.
+    if (!std::exchange(walk_.hurried, false)) throw;
+    Pass(*this, text, name, out).run();
+  }
 }
 
 bool Reader::try_read(std::string_view text, Case& out) {

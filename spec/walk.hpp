@@ -42,6 +42,9 @@ class Walk {
   const char* fault = nullptr;
   Failure failure;
 
+  /// While reading: a rule may put off its test until its scope ends, if that is quicker.
+  bool hurried = false;
+
   // Only while building.
   Random random;
   std::vector<Int> wish;  ///< per field: a value that a rule asks for, or kBlank

@@ -25,12 +25,17 @@ class DistinctRule : public CopyableRule<DistinctRule> {
   void reset(Walk& walk) override {
     seen_.reset(scope_.repeat == kNone ? walk.array_length : walk.rounds[scope_.repeat]);
     codes_.reset();
+    put_off_.clear();
     sweep_ = kBlank;
     blames_ = 0;
   }
 
   bool apply(Walk& walk, int site) override {
     const uint64_t code = codes_.encode(walk, keys_[site]);
+    if (walk.hurried) {
+      put_off_.push_back(code);
+      return true;
+    }
     KeyTable::Entry& entry = seen_[code];
     if (entry.count > 0) return false;
     entry.count = 1;
@@ -42,7 +47,19 @@ class DistinctRule : public CopyableRule<DistinctRule> {
     seen_.find(static_cast<uint64_t>(change.first)).count = 0;
   }
 
-  std::string explain(Walk& walk, int site) override { return keys_[site].show(walk) + " came before"; }
+  /// With the keys known, the table's cache misses can overlap.
+  bool finish(Walk& /*walk*/) override {
+    constexpr size_t kAhead = 16;
+    for (size_t i = 0; i < put_off_.size(); ++i) {
+      if (i + kAhead < put_off_.size()) seen_.prefetch(put_off_[i + kAhead]);
+      if (seen_[put_off_[i]].count++ > 0) return false;
+    }
+    return true;
+  }
+
+  std::string explain(Walk& walk, int site) override {
+    return site == kNone ? "a value comes twice" : keys_[site].show(walk) + " came before";
+  }
 
   /// When random first parts keep being used up, as in a dense graph, sweeps through them in order.
   Guidance guide(Walk& walk, int site, const Range& range, bool blamed) override {
@@ -83,6 +100,7 @@ class DistinctRule : public CopyableRule<DistinctRule> {
   std::vector<Key> keys_;
   KeyCodes codes_;
   KeyTable seen_;
+  std::vector<uint64_t> put_off_;
   Int sweep_ = kBlank;
   int blames_ = 0;
 };

@@ -32,8 +32,10 @@ class ForestRule : public CopyableRule<ForestRule> {
     }
   }
 
-  void reset(Walk& /*walk*/) override {
-    numbers_.reset();
+  void reset(Walk& walk) override {
+    Range labels = kNoValues;
+    for (const Site& site : sites_) labels.cover(site.key.hull(walk.spec));
+    numbers_.reset(labels);
     edges_.reset();
     sets_.reset(0);
     cuts_.clear();

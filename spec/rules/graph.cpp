@@ -29,10 +29,17 @@ class SpanningRule : public CopyableRule<SpanningRule> {
     too_few_ = parts_ > (one_per_round_ ? walk.rounds[scope_.repeat] + 1 : Int{kMaxCaseItems});
     sets_.reset(too_few_ ? 0 : static_cast<size_t>(parts_));
     apart_ = 0;
+    put_off_.clear();
   }
 
   bool apply(Walk& walk, int site) override {
     if (too_few_) return false;
+    if (parts_ == 1 && !tree_) return true;
+    if (walk.hurried) {
+      put_off_.emplace_back(walk.slots[keys_[site].fields[0]] - vertices_.low,
+                            walk.slots[keys_[site].fields[1]] - vertices_.low);
+      return true;
+    }
     const int a = root(walk.slots[keys_[site].fields[0]]);
     const int b = root(walk.slots[keys_[site].fields[1]]);
     const bool must_join =
@@ -49,12 +56,24 @@ class SpanningRule : public CopyableRule<SpanningRule> {
     apart_ = std::min(apart_, static_cast<int>(change.first));
   }
 
-  bool finish(Walk& /*walk*/) override { return parts_ <= 1; }
+  /// Without the reading in between, the sets stay in the cache.
+  bool finish(Walk& /*walk*/) override {
+    for (const auto& [from, to] : put_off_) {
+      const int a = sets_.find(from);
+      const int b = sets_.find(to);
+      if (a == b && tree_) return false;
+      if (a == b) continue;
+      sets_.unite(a, b);
+      --parts_;
+    }
+    return parts_ <= 1;
+  }
 
   std::string explain(Walk& walk, int site) override {
     const std::string all = to_string(vertices_.low) + " .. " + to_string(vertices_.high);
     if (too_few_) return "there are too few edges to join the vertices " + all;
     if (site != kNone) return "the edge " + keys_[site].show(walk) + " closes a cycle";
+    if (parts_ <= 1) return "an edge closes a cycle";
     return "no path joins " + to_string(vertices_.low) + " and " + to_string(first_apart());
   }
 
@@ -97,6 +116,7 @@ class SpanningRule : public CopyableRule<SpanningRule> {
   bool one_per_round_ = true;
   Range vertices_;
   DisjointSets sets_;
+  std::vector<std::pair<int, int>> put_off_;
   Int parts_ = 0;
   bool too_few_ = false;
   int apart_ = 0;
@@ -116,7 +136,9 @@ class DagRule : public CopyableRule<DagRule> {
   void reset(Walk& walk) override {
     constexpr Int kSearchedEdges = 1000;
     searched_ = walk.rounds[scope_.repeat] <= kSearchedEdges;
-    numbers_.reset();
+    Range labels = kNoValues;
+    for (const Key& key : keys_) labels.cover(key.hull(walk.spec));
+    numbers_.reset(labels);
     newest_.clear();
     edges_.clear();
     first_label_ = walk.steady_range(walk.spec.fields[keys_[0].fields[0]], scope_).low;

@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "spec/memory.hpp"
+
 namespace lockstep::spec {
 
 Key Key::bind(Binder& binder, const Placement& placement) {
@@ -47,6 +49,12 @@ std::string Key::show(const Walk& walk) const {
   std::string text;
   for (const int field : fields) text += (text.empty() ? "" : ", ") + walk.show(field);
   return fields.size() == 1 ? text : unordered ? "{" + text + "}" : "(" + text + ")";
+}
+
+Range Key::hull(const Spec& spec) const {
+  Range values = kNoValues;
+  for (const int field : fields) values.cover(spec.fields[field].range);
+  return values;
 }
 
 void Key::wish_pair(Walk& walk, Int a, Int b) const {
@@ -143,7 +151,9 @@ void KeyTable::reset(Int expected) {
   constexpr int kLargestStart = 22;
   int bits = 4;
   while (bits < kLargestStart && (Int{3} << bits) < 4 * expected + 4) ++bits;
-  entries_.assign(size_t{1} << bits, {});
+  entries_.clear();
+  make_room(entries_, size_t{1} << bits);
+  entries_.resize(size_t{1} << bits);
   shift_ = 64 - bits;
   used_ = 0;
 }
@@ -156,8 +166,10 @@ KeyTable::Entry& KeyTable::operator[](uint64_t code) {
     entry.stored = code + 1;
     return entry;
   }
-  const std::vector<Entry> old = std::exchange(entries_, std::vector<Entry>(2 * entries_.size()));
-  --shift_;
+  const std::vector<Entry> old = std::exchange(entries_, {});
+  make_room(entries_, 4 * old.size());
+  entries_.resize(4 * old.size());
+  shift_ -= 2;
   for (const Entry& moved : old) {
     if (moved.stored != 0) find(moved.stored - 1) = moved;
   }
@@ -184,12 +196,27 @@ void KeyBag::remove(uint64_t code) {
   members_.pop_back();
 }
 
-void VertexNumbers::reset() {
+void VertexNumbers::reset(const Range& labels) {
+  constexpr Int kLargestDirect = 1 << 21;
+  for (size_t number = 0; number < labels_.size() && !direct_.empty(); ++number)
+    direct_[static_cast<size_t>(labels_[number] - first_label_)] = 0;
+  first_label_ = labels.low;
+  direct_.resize(labels.empty() || labels.high - labels.low >= kLargestDirect
+                     ? 0
+                     : static_cast<size_t>(labels.high - labels.low + 1));
   table_.reset(0);
   labels_.clear();
 }
 
 uint32_t VertexNumbers::operator()(Int label) {
+  if (!direct_.empty()) {
+    uint32_t& known = direct_[static_cast<size_t>(label - first_label_)];
+    if (known == 0) {
+      labels_.push_back(label);
+      known = static_cast<uint32_t>(labels_.size());
+    }
+    return known - 1;
+  }
   // Labels span 65 bits, so two can share a code; the later one then takes the next.
   for (uint64_t code = static_cast<uint64_t>(label) % UINT64_MAX;; code = (code + 1) % UINT64_MAX) {
     KeyTable::Entry& entry = table_[code];

@@ -17,6 +17,8 @@ struct Key {
   static Key bind_edge(Binder& binder, const Placement& placement);
   int last() const { return *std::max_element(fields.begin(), fields.end()); }
   std::string show(const Walk& walk) const;
+  /// Every value that one of its fields may have.
+  Range hull(const Spec& spec) const;
   /// Wishes for the ends of an undirected edge, in an order that the line's bounds allow.
   void wish_pair(Walk& walk, Int a, Int b) const;
   /// Lets this key's fields have whatever values some of the sources' fields can have.
@@ -52,6 +54,7 @@ class KeyTable {
 
   void reset(Int expected);
   Entry& operator[](uint64_t code);
+  void prefetch(uint64_t code) const { __builtin_prefetch(&entries_[home(code)]); }
   /// An empty entry, if the code is not there.
   Entry& find(uint64_t code) {
     size_t place = home(code);
@@ -88,13 +91,16 @@ class KeyBag {
 /// Numbers vertices from 0 as they appear.
 class VertexNumbers {
  public:
-  void reset();
+  /// `labels` is every label that may come.
+  void reset(const Range& labels);
   uint32_t operator()(Int label);
   Int label(uint32_t number) const { return labels_[number]; }
   size_t size() const { return labels_.size(); }
 
  private:
   KeyTable table_;
+  std::vector<uint32_t> direct_;  ///< in place of the table, for a modest range: number + 1 by label
+  Int first_label_ = 0;
   std::vector<Int> labels_;
 };
 

@@ -75,6 +75,20 @@ TEST(Reading, WantsAnEmptyLineForAnEmptyArrayOnlyWhenStrict) {
   EXPECT_NE(complaint(listing_spec(), "0 0\n", true), "");
 }
 
+TEST(Reading, NamesTheFirstMistakeOfALargeInputToo) {
+  const Spec tree = Spec::parse(
+      "n where 1 <= n <= 10^5\nrepeat n - 1 where tree (u, v), distinct v\n  u v where 0 <= u, v < n");
+  const auto path_with = [](const std::string& row_500) {
+    std::string text = "30000\n";
+    for (int v = 1; v < 30000; ++v)
+      text += v == 500 ? row_500 : std::to_string(v - 1) + " " + std::to_string(v) + "\n";
+    return text;
+  };
+  EXPECT_EQ(complaint(tree, path_with("7 500\n")), "");
+  EXPECT_THAT(complaint(tree, path_with("7 0\n")), ::testing::HasSubstr("line 501: v = 0 breaks tree"));
+  EXPECT_THAT(complaint(tree, path_with("500 7\n")), ::testing::HasSubstr("line 501: v = 7 breaks distinct"));
+}
+
 TEST(Reading, ReportsArithmeticThatFails) {
   EXPECT_THAT(complaint(Spec::parse("a b where 0 <= a, b <= 9, 9 / a >= b"), "0 1"),
               ::testing::HasSubstr("divides by zero"));
