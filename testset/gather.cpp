@@ -51,9 +51,8 @@ void add_small_cases(Workshop& w, const Clock& clock) {
   w.pack(stream.cover(2000, clock));
   for (size_t group = 0; group < w.streams.size(); ++group) {
     Recipes& recipes = w.streams[group].recipes;
-    serve(w, group, recipes.smallest(), Family::small);
-    for (uint64_t number = 1; number <= 2; ++number)
-      serve(w, group, Dish{recipes.small(number), "small: random"}, Family::small);
+    serve(w, group, recipes.smallest(), Family::small, group == widest ? merit_at(4) : 0);
+    for (size_t number = 0; number < 4; ++number) serve(w, group, recipes.extreme(number), Family::small);
     constexpr size_t kPacked = 2000;
     for (size_t pack = 0; pack < (group == widest ? 4 : 1) && recipes.can_pack(); ++pack) {
       std::vector<spec::Case> cases;
@@ -84,7 +83,7 @@ void add_full_size_cases(Workshop& w, const Clock& clock) {
     if (clock.expired())
       return w.options.warn(
           fmt::format("there was time for only {} of {} full-size patterns; raise --time", number, count));
-    const size_t group = group_at(w, number - 1);
+    const size_t group = number % 3 == 0 ? w.pool.widest() : group_at(w, number - 1 - number / 3);
     w.options.status(fmt::format("full-size pattern {} of {}", number + 1, count));
     serve(w, group, w.streams[group].recipes.full_size(number), Family::full_size, merit_at(number));
   }

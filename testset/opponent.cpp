@@ -72,11 +72,21 @@ void Opponent::defeat_again(uint64_t seed, const Clock& clock) {
   const spec::Spec& spec = *pool_.groups()[group].spec;
   const spec::Case original = spec::read(spec, first.input);
   generators::Mutator mutator(spec);
-  for (int tries = 0; tries < (first.is_large() ? 4 : 100) && defeats_.size() == 1 && !clock.expired();
+  fuzz::Judge& judge = pool_.judge();
+  // Few small variations still fail, so the fast paths sort them first.
+  const auto promising = [&](const std::string& input) {
+    if (input == first.input || !judge.admits(input)) return false;
+    const std::string answer = judge.engine(0).run(input, judge.setup().limits).output;
+    return pool_.grade(input, answer, runner().run(input, limits(0))).has_value();
+  };
+  for (int tries = 0; tries < (first.is_large() ? 4 : 3000) && defeats_.size() == 1 && !clock.expired();
        ++tries) {
     spec::Case changed = original;
-    mutator.mutate(changed, seed + tries);
-    offer(spec::print(spec, changed), "variation of " + first.origin, group);
+    for (int edit = 0; edit <= tries % 3; ++edit)
+      mutator.mutate(changed, seed + 3 * tries + edit,
+                     tries % 2 == 0 ? generators::Size::tiny : generators::Size::values);
+    std::string input = spec::print(spec, changed);
+    if (first.is_large() || promising(input)) offer(std::move(input), "variation of " + first.origin, group);
   }
 }
 

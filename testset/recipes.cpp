@@ -12,6 +12,7 @@ using FieldKind = generators::Role::Kind;
 using Order = generators::NodePattern::Order;
 
 int habit(std::string_view name) { return generators::named(generators::habits(), name); }
+int span(std::string_view name) { return generators::named(generators::span_habits(), name); }
 int shape(std::string_view name) { return generators::named(generators::shapes(), name); }
 
 /// Follows a profile whose habits and operation mix are drawn afresh every so often. Sizes, reaches and
@@ -83,6 +84,25 @@ Recipes::Recipes(const spec::Spec& spec, uint64_t seed)
   list_variations();
 }
 
+/// One operation breaks a single structure into many pieces, and then the others sweep over them all.
+Profile Recipes::fragmenting(const spec::Node& operation) const {
+  Profile profile = uniform_;
+  for (generators::NodePattern& pattern : profile.nodes) pattern.span = span("nearly whole ranges");
+  profile.nodes[operation.id].span = span("points");
+  for (int id = operation.first_field; id < operation.first_field + operation.field_count; ++id) {
+    if (roles_[id].kind == FieldKind::position && roles_[id].right_end == spec::kNone)
+      profile.fields[id].habit = habit("lowest");
+  }
+  const std::vector<int>& operations = spec_.nodes[operation.parent].operations;
+  const size_t own =
+      (std::ranges::find(operations, operation.id) - operations.begin()) % generators::Phase::kWeights;
+  std::vector<generators::Phase>& phases = profile.nodes[operation.parent].phases;
+  phases.assign(2, {});
+  phases[0].weights[own] = 1;
+  phases[1].weights.fill(1);
+  return profile;
+}
+
 /// Each changes one thing, since a small dimension or a short range hides what else a case would show.
 void Recipes::list_variations() {
   const auto vary = [&](auto applies, std::string_view name) {
@@ -108,19 +128,15 @@ void Recipes::list_variations() {
       variations_.back().nodes[line.id] = {.shape = shape("layers"), .seed = 1};
     }
   }
-  for (const std::string_view span :
-       {"nearly whole ranges", "points or long ranges", "short ranges", "nested ranges"}) {
-    if (std::ranges::none_of(spec_.nodes, [&](const spec::Node& line) { return has_range(roles_, line); }))
-      break;
-    Profile& profile = variations_.emplace_back(uniform_);
-    for (const spec::Node& line : spec_.nodes)
-      profile.nodes[line.id].span = generators::named(generators::span_habits(), span);
-    if (span != "points or long ranges") continue;
-    for (const spec::Field& field : spec_.fields) {
-      const generators::Role& role = roles_[field.id];
-      if (!role.is_axis() && role.right_end == spec::kNone && field.at_least == spec::kNone)
-        profile.fields[field.id].habit = habit(role.kind == FieldKind::position ? "small" : "near the top");
-    }
+  const auto ranged = [&](const spec::Node& line) { return has_range(roles_, line); };
+  for (const spec::Node& line : spec_.nodes) {
+    if (line.is_operation() && ranged(line) && variations_.size() < 4)
+      variations_.push_back(fragmenting(line));
+  }
+  for (const std::string_view name : {"nearly whole ranges", "short ranges", "nested ranges"}) {
+    if (std::ranges::none_of(spec_.nodes, ranged)) break;
+    for (generators::NodePattern& pattern : variations_.emplace_back(uniform_).nodes)
+      pattern.span = span(name);
   }
   vary(of_kind(FieldKind::position), "extremes");
   vary(of_kind(FieldKind::dimension), "square root of the top");
@@ -144,8 +160,11 @@ Profile Recipes::themed(size_t turn, spec::Random& random) const {
                                           "median-of-three killer",
                                           "round numbers"};
   constexpr size_t kFirstThemes = 7;
+  // Once every theme and shape has had its turn, every other profile is a swarm's.
+  const bool swarm = turn >= generators::shapes().size() && turn % 2 == 1;
   Profile profile;
-  generators::draw_profile(spec_, roles_, Size::max, 2 * turn + 1, random, profile);
+  generators::draw_profile(spec_, roles_, Size::max, swarm ? 2 : 2 * turn + 1, random, profile);
+  if (swarm) return profile;
   const size_t theme = turn % (kFirstThemes + std::size(kThemes));
   for (const spec::Field& field : spec_.fields) {
     if (theme >= kFirstThemes && roles_[field.id].kind == FieldKind::value)
@@ -173,6 +192,17 @@ std::optional<Dish> Recipes::smallest() {
     if (roles_[field.id].is_axis()) profile.fields[field.id].habit = habit("lowest");
   }
   return follow(profile, seed_, "smallest: ");
+}
+
+std::optional<Dish> Recipes::extreme(size_t number) {
+  constexpr std::string_view kHabits[] = {"extremes", "alternating ends", "lowest", "highest"};
+  Profile profile = uniform_;
+  profile.items = 200;
+  for (const spec::Field& field : spec_.fields) {
+    if (!roles_[field.id].is_axis())
+      profile.fields[field.id].habit = habit(kHabits[number % std::size(kHabits)]);
+  }
+  return follow(profile, seed_ + number, "bounds: ");
 }
 
 std::optional<Dish> Recipes::full_size(size_t number) {

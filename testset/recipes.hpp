@@ -19,6 +19,8 @@ class Recipes {
 
   /// Every size and dimension at its lower bound.
   std::optional<Dish> smallest();
+  /// A few rows on the largest dimensions, with the other values at their bounds.
+  std::optional<Dish> extreme(size_t number);
   /// Number 0 is uniform, with some extremes. Later ones step through the values, shapes, strings,
   /// operation mixes and sizes, the likeliest to matter first.
   std::optional<Dish> full_size(size_t number);
@@ -35,6 +37,7 @@ class Recipes {
 
  private:
   generators::Profile themed(size_t turn, spec::Random& random) const;
+  generators::Profile fragmenting(const spec::Node& operation) const;
   void list_variations();
   std::optional<Dish> follow(const generators::Profile& profile, uint64_t seed, const std::string& lead);
 

@@ -15,7 +15,7 @@ constexpr Cover::Worth kDefeatsWrong{1e8, 1e6, 2};
 constexpr Cover::Worth kDefeatsWrongInGroup{2000};
 constexpr Cover::Worth kLargestSize{2e4};
 constexpr Cover::Worth kSmallestSize{300};
-constexpr Cover::Worth kOtherBound{40};
+constexpr Cover::Worth kOtherBound{200};
 constexpr Cover::Worth kDefeatsMutant{1000, 8, 3};
 constexpr Cover::Worth kRecord{60};
 constexpr Cover::Worth kEdge{40};

@@ -36,7 +36,7 @@ void fill_row(Workshop& w, Opponent& opponent, const Picks& picks) {
   };
   const bool mutant = opponent.role == Record::Role::mutant;
   if (!mutant) w.options.status("judging " + opponent.program.name());
-  for (size_t i = 0; !mutant && i < w.samples.size(); ++i) opponent.fails(w.samples[i]);
+  for (const size_t sample : w.samples) opponent.fails(sample);
   for (const Cover::Choice& pick : picks) {
     if (mutant ? lost({}) || (w.clock.expired() && w.pool[pick.item].is_large())
                : w.clock.expired() && lost(pick.place))

@@ -84,8 +84,10 @@ Profile Breeder::draw() {
                            profile);
   profile.noise = 0;
   for (const spec::Field& field : spec().fields) {
-    if (roles()[field.id].kind == Role::Kind::size)
-      profile.fields[field.id].reach = uniform_.fields[field.id].reach;
+    // A size drawn at random would differ between the probes, and look like growth.
+    FieldPattern& pattern = profile.fields[field.id];
+    if (roles()[field.id].is_axis() && pattern.habit != named(habits(), "lowest"))
+      pattern.habit = uniform_.fields[field.id].habit;
   }
   return profile;
 }

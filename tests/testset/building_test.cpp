@@ -1,0 +1,165 @@
+#include <numeric>
+#include <sstream>
+
+#include "spec/text.hpp"
+#include "tests/testset/support.hpp"
+#include "testset/recipes.hpp"
+#include "testset/testset.hpp"
+
+namespace lockstep::testset {
+namespace {
+
+using Values = std::vector<long long>;
+
+constexpr const char* kSumsSpec = R"(n  where 1 <= n <= 3000
+a[n]  where |a| <= 10^9
+subtask short worth 30  where n <= 10
+subtask tiny  where |a| <= 5
+subtask all
+)";
+
+runner::Program summing(const std::string& name, long long (*sum)(const Values&)) {
+  return runner::Program::from_function(name, [sum](std::string_view in, std::string& out) {
+    std::istringstream stream(std::string(in.substr(in.find('\n'))));
+    out = std::to_string(sum({std::istream_iterator<long long>(stream), {}})) + "\n";
+  });
+}
+
+long long right_sum(const Values& a) { return std::accumulate(a.begin(), a.end(), 0LL); }
+long long narrow_sum(const Values& a) { return static_cast<int>(right_sum(a)); }
+
+class Building : public InScratch {
+ protected:
+  Building() {
+    setup.reference = summing("right", right_sum);
+    options.max_tests = 12;
+  }
+
+  TestSet build() {
+    return build_tests(setup, fuzz::Corpus::create(scratch / "corpus", setup.name), options);
+  }
+
+  fuzz::Setup setup = setup_of(kSumsSpec);
+  Options options;
+};
+
+TEST_F(Building, EachTestIsStrictlyValidInItsGroupWhichReachesItsBounds) {
+  std::vector<std::string> warnings;
+  options.warn = [&](const std::string& text) { warnings.push_back(text); };
+  options.samples = {{"sample.in", "2\r\n 1  2", "3"}};
+  setup.oracle = summing("oracle", right_sum);
+  const TestSet set = build();
+  ASSERT_EQ(set.tests.size(), 12U);
+  EXPECT_EQ(set.tests[0].input, "2\n1 2\n");
+  std::vector<spec::Range> sizes(3, spec::kNoValues);
+  for (const testset::Test& test : std::span(set.tests).subspan(1)) {
+    spec::Case input;
+    spec::Reader(*set.groups.at(test.group.value()).spec, true).read(test.input, test.origin, input);
+    sizes[*test.group].cover({input.cells[0], input.cells[0]});
+    EXPECT_EQ(
+        test.answer,
+        spec::to_string(std::accumulate(input.elements.begin(), input.elements.end(), spec::Int{0})) + "\n");
+    EXPECT_TRUE(test.oracle_agrees);
+  }
+  for (size_t group = 0; group < 3; ++group) {
+    EXPECT_EQ(static_cast<int>(sizes[group].low), 1);
+    EXPECT_EQ(static_cast<int>(sizes[group].high), group == 0 ? 10 : 3000);
+  }
+  EXPECT_THAT(warnings, IsEmpty());
+}
+
+TEST_F(Building, WrongProgramsFailTwiceAndScoreTheSubtasksThatTheySolve) {
+  options.wrong = {summing("narrow", narrow_sum),
+                   summing("short", [](const Values& a) { return a.size() > 2900 ? -1 : right_sum(a); }),
+                   summing("corner", [](const Values& a) {
+                     return right_sum(a) + (a.size() == 3 && a[0] == 1 && a[2] == -a[1] ? 1 : 0);
+                   })};
+  setup.engines = {summing("another", right_sum)};
+  const TestSet set = build();
+  ASSERT_EQ(set.records.size(), 4U);
+  for (size_t i = 0; i < 3; ++i) EXPECT_GE(set.records[i].failures(), 2U) << set.records[i].name;
+  EXPECT_EQ(set.score(set.records[0]), 35);
+  EXPECT_EQ(set.score(set.records[1]), 30);
+  EXPECT_EQ(set.score(set.records[3]), 100);
+  EXPECT_THAT(set.findings, IsEmpty());
+}
+
+TEST_F(Building, AReferenceThatTheOracleContradictsIsAFindingAndGivesNoTests) {
+  setup.reference = summing("narrow", narrow_sum);
+  setup.oracle = summing("oracle", right_sum);
+  const TestSet set = build();
+  EXPECT_THAT(set.tests, IsEmpty());
+  ASSERT_EQ(set.findings.size(), 1U);
+  EXPECT_EQ(set.findings[0].engine, "narrow");
+  EXPECT_EQ(fuzz::read_file(set.findings[0].path), set.findings[0].input);
+}
+
+TEST_F(Building, AReferenceThatIsWrongOnlyAtFullSizeIsAFindingToo) {
+  setup.reference = summing("short", [](const Values& a) { return a.size() == 3000 ? -1 : right_sum(a); });
+  setup.oracle = summing("oracle", right_sum);
+  const TestSet set = build();
+  EXPECT_THAT(set.tests, IsEmpty());
+  EXPECT_THAT(set.findings.at(0).input, testing::StartsWith("3000\n"));
+}
+
+TEST_F(Building, ASampleWithAnotherAnswerIsAFinding) {
+  options.samples = {{"sample.in", "2\n1 2\n", "4\n"}};
+  EXPECT_EQ(build().findings.at(0).input, "2\n1 2\n");
+}
+
+TEST_F(Building, AnEngineThatFailsATestIsAFinding) {
+  setup.engines = {summing("narrow", narrow_sum)};
+  const TestSet set = build();
+  EXPECT_EQ(set.tests.size(), 12U);
+  EXPECT_EQ(set.findings.at(0).engine, "narrow");
+}
+
+TEST_F(Building, MutantsAreDefeatedUnlessTheyAreEquivalent) {
+  options.mutated_source = R"(#include <cstdio>
+int main() {
+  long long sum{};
+  int n, a;
+  scanf("%d", &n);
+  for (int i{}; i < n && scanf("%d", &a) == 1; i++) sum += a;
+  printf("%lld\n", sum);
+})";
+  options.mutants = 3;
+  const TestSet set = build();
+  ASSERT_EQ(set.records.size(), 3U);
+  for (const Record& record : set.records)
+    EXPECT_EQ(record.failures() == 0, record.name.starts_with("changed bound")) << record.diff;
+}
+
+TEST_F(Building, TooFewTestsForTheGroupsAreRefused) {
+  options.max_tests = 2;
+  EXPECT_THROW(build(), std::invalid_argument);
+}
+
+TEST(Recipes, EveryOneIsValidForSpecsOfEveryKind) {
+  const std::pair<const char*, const char*> problems[] = {{"tree_paths", "n, q <= 300"},
+                                                          {"routes", "n, m <= 300"},
+                                                          {"editor", "|p| <= 300, q <= 300, sum(|t|) <= 900"},
+                                                          {"subarrays", "t <= 50, sum(n) <= 900"}};
+  for (const auto& [problem, limits] : problems) {
+    const spec::Spec spec =
+        spec::Spec::parse(example(std::string(problem) + "/problem.spec")).narrowed(limits);
+    Recipes recipes(spec, 1);
+    for (size_t number = 0; number < 40; ++number) {
+      for (const std::optional<Dish>& dish : {recipes.full_size(number), recipes.crowded(number)}) {
+        ASSERT_TRUE(dish) << problem << " " << number;
+        ASSERT_NO_THROW(spec::read(spec, spec::print(spec, dish->input))) << dish->origin;
+      }
+    }
+  }
+}
+
+TEST(Recipes, PackingJoinsTestsUpToTheirBound) {
+  const spec::Spec spec =
+      spec::Spec::parse("t where 1 <= t <= 3\nrepeat t\n  n where 1 <= n <= 9\n  a[n] where 0 <= a <= 9");
+  const std::vector<spec::Case> cases{spec::read(spec, "1\n1\n7\n"), spec::read(spec, "2\n1\n8\n2\n3 4\n"),
+                                      spec::read(spec, "1\n1\n9\n")};
+  EXPECT_EQ(spec::print(spec, Recipes(spec, 1).pack(cases).value().input), "3\n1\n7\n1\n8\n2\n3 4\n");
+}
+
+}  // namespace
+}  // namespace lockstep::testset

@@ -1,0 +1,100 @@
+#include "testset/mutants.hpp"
+
+#include <set>
+
+#include "tests/testset/support.hpp"
+#include "testset/cover.hpp"
+
+namespace lockstep::testset {
+namespace {
+
+std::vector<std::string> mutated(std::string_view source, std::string_view kind) {
+  std::vector<std::string> all;
+  for (const Mutation& mutation : mutations_of(source, 1)) {
+    if (mutation.kind == kind) all.push_back(mutation.apply(source));
+  }
+  return all;
+}
+
+TEST(Mutants, BoundsChangeButTemplatesCommentsAndStringsDoNot) {
+  const std::string before =
+      "#include <map>\nvoid f() { map<int, vector<int>> m; /* a < b */ puts(\"<\"); if (a ";
+  EXPECT_THAT(mutated(before + "< b) {} }", "changed bound"), ElementsAre(before + "<= b) {} }"));
+}
+
+TEST(Mutants, StatementsAreDroppedButNotDeclarationsOrOutput) {
+  EXPECT_THAT(
+      mutated("int f() { int a = 1; for (a = 0; a; a--) g(a); puts(s); return a; }", "dropped statement"),
+      ElementsAre("int f() { int a = 1; for (a = 0; a; a--) {} puts(s); return a; }"));
+}
+
+TEST(Mutants, AnAliasIsNarrowedAtEachUse) {
+  EXPECT_THAT(
+      mutated("typedef unsigned long long u; u a;", "narrowed type"),
+      UnorderedElementsAre("typedef unsigned int u; u a;", "typedef unsigned long long u; unsigned a;"));
+}
+
+TEST(Mutants, OnlyDeclaredArraysAreShortened) {
+  EXPECT_THAT(mutated("int t[N + 1]; int f() { return t[i]; }", "shortened array"),
+              ElementsAre("int t[(N + 1) * 3 / 4]; int f() { return t[i]; }"));
+}
+
+TEST(Mutants, AConditionLosesOneOperandOrItsWholeBranch) {
+  EXPECT_THAT(mutated("void f() { if (a && g(b, c) || d) {} }", "dropped condition"),
+              UnorderedElementsAre("void f() { if (false) {} }", "void f() { if (a  || d) {} }",
+                                   "void f() { if (a && g(b, c) ) {} }"));
+}
+
+TEST(Mutants, ADiffShowsTheWholeLineAndItsNumber) {
+  const std::string source = "void f() {\n  x = a < b;\n}\n";
+  EXPECT_EQ(mutations_of(source, 1).at(0).diff(source), "@@ -2,1 +2,1 @@\n-  x = a < b;\n+  x = a <= b;\n");
+}
+
+TEST(Mutants, TheFirstFewAreOfEveryKind) {
+  const std::vector<Mutation> all = mutations_of(example("candy/good.cpp"), 7);
+  std::set<std::string_view> kinds;
+  for (const Mutation& mutation : all) kinds.insert(mutation.kind);
+  ASSERT_EQ(kinds.size(), 8U);
+  for (size_t i = 0; i < 8; ++i) kinds.erase(all[i].kind);
+  EXPECT_THAT(kinds, IsEmpty());
+}
+
+TEST(Mutants, BrokenSourceGivesOnlyEditsWithinIt) {
+  const std::string whole = example("beauty/good.cpp") + "R\"x(\" '\\";
+  spec::Random random(1);
+  for (int round = 0; round < 300; ++round) {
+    const std::string source = whole.substr(random.below(whole.size()), random.below(600));
+    for (const Mutation& mutation : mutations_of(source, round)) {
+      ASSERT_LE(mutation.offset + mutation.length, source.size()) << source;
+      ASSERT_THAT(mutation.diff(source), HasSubstr("\n+"));
+    }
+  }
+}
+
+std::vector<size_t> items_of(const std::vector<Cover::Choice>& picks) {
+  std::vector<size_t> items;
+  items.reserve(picks.size());
+  for (const Cover::Choice& pick : picks) items.push_back(pick.item);
+  return items;
+}
+
+TEST(Cover, MeetsEveryGoalOnceBeforeAnyTwiceAndThenStops) {
+  Cover cover;
+  const size_t a = cover.goal("a", {100, 1, 2});
+  const size_t b = cover.goal("b", {10});
+  for (size_t item = 0; item < 3; ++item) cover.offer({item, 0, 9 - item, 0, {a}});
+  cover.offer({3, 0, 1, 0, {b}});
+  EXPECT_THAT(items_of(cover.pick(10)), ElementsAre(2, 3, 1));
+}
+
+TEST(Cover, UsesAnItemInOnePlaceAndKeepsToTheBytes) {
+  Cover cover;
+  cover.offer({0, 0, 5, 3});
+  cover.offer({0, 1, 5, 3});
+  cover.offer({1, 0, 8, 2});
+  cover.offer({2, 0, 5, 1});
+  EXPECT_THAT(items_of(cover.pick(10, 11)), ElementsAre(0, 2));
+}
+
+}  // namespace
+}  // namespace lockstep::testset
