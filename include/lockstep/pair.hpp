@@ -43,8 +43,8 @@ class Pair : public AnyPair {
   }
 
   /// Names the corpus. The default is the engine's type.
-  Pair& named(std::string name) {
-    definition_.name = std::move(name);
+  Pair& named(std::string_view name) {
+    definition_.name = name;
     return *this;
   }
 
@@ -118,8 +118,8 @@ class OfflinePair : public AnyPair {
   }
 
   /// Names the corpus.
-  OfflinePair& named(std::string name) {
-    definition_.name = std::move(name);
+  OfflinePair& named(std::string_view name) {
+    definition_.name = name;
     return *this;
   }
 };
