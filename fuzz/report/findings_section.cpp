@@ -90,7 +90,8 @@ Html findings_section(const Digest& digest) {
   Html paths;
   for (const auto& path : digest.pending) paths += html("<li><code>{}</code></li>", path.string());
   section += html(
-      "<h3>Failing cases not yet minimised</h3><div class='card'><p>A campaign was cut short while it minimised these. "
+      "<h3>Failing cases not yet minimised</h3><div class='card'><p>A campaign was cut short while it "
+      "minimised these. "
       "The next one on this corpus takes them up first.</p><ul>{}</ul></div>\n",
       paths);
   return section;

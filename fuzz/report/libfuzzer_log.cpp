@@ -42,6 +42,15 @@ bool is_own_frame(std::string_view line) {
                       [&](std::string_view word) { return line.find(word) != line.npos; });
 }
 
+/// Offsets and build ids would make one bug a new cause after every build.
+std::string without_build(std::string site) {
+  for (const char* opening : {" (/", " (BuildId: "}) {
+    const size_t from = site.find(opening), to = site.find(')', from);
+    if (to != site.npos) site.erase(from, to + 1 - from);
+  }
+  return site;
+}
+
 /// libFuzzer prints no clock, but its speed is the mean since it started.
 void advance_run(Progress& progress, uint64_t cases, uint64_t speed) {
   progress.cases = cases;
@@ -94,8 +103,8 @@ Finding finding_of(const TargetRun& run) {
                                                                           : Verdict::crash;
   if (failure.verdict == Verdict::crash) {
     // A sanitizer's summary names the place; libFuzzer's own does not.
-    failure.site = run.summary;
-    if (run.summary.starts_with("libFuzzer: ") && !run.frame.empty()) failure.site += " in " + run.frame;
+    const bool placeless = run.summary.starts_with("libFuzzer: ") && !run.frame.empty();
+    failure.site = without_build(placeless ? run.summary + " in " + run.frame : run.summary);
   }
   failure.detail = run.report;
   finding.cause = std::string(to_string(failure.verdict)) + " " + failure.site;

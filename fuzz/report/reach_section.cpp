@@ -84,8 +84,9 @@ Html unrun_lines_card(const Digest& digest) {
 
 Html reach_section(const Digest& digest) {
   if (digest.total.sources.empty()) return {};
-  return html("<h3>Reach</h3><div class='columns'>{}{}{}{}</div>\n", sizes_card(digest.total),
-              operations_card(digest.total), bounds_card(digest), unrun_lines_card(digest));
+  return html("<h3>Reach</h3><div class='columns'>{}<div class='stack'>{}{}</div></div>{}\n",
+              sizes_card(digest.total), operations_card(digest.total), bounds_card(digest),
+              unrun_lines_card(digest));
 }
 
 }  // namespace lockstep::fuzz

@@ -27,6 +27,7 @@ test_a_night_leaves_one_report_with_the_crashes_of_libfuzzer_targets() {
 
   exits 0 "$lockstep" report 'a night/corpora/canary_fuzzer' --json
   json '(.findings | length) == 1 and .cases > 0 and .problems[0].edges > 0'
+  json '.findings[0].site == "libFuzzer: deadly signal in LLVMFuzzerTestOneInput"'
   local records=('a night'/corpora/canary_fuzzer/findings/*.json)
   exits 77 bash -c "$(jq -r .replay "${records[0]}")"
 }

@@ -126,18 +126,27 @@ has_worker_besides() {
   return 1
 }
 
-test_a_killed_worker_is_replaced() {
+# worker_is_replaced_after SIGNAL
+worker_is_replaced_after() {
   cover warm --engine fenwick.c
-  start fuzz "${sums[@]}" --engine fenwick.c --corpus c --time forever --jobs 1 --json
+  start fuzz "${sums[@]}" --engine fenwick.c --corpus c --time forever --time-limit 0.1s --jobs 1 --json
   await has_cases c/coverage
   local victims
   read -ra victims <<<"$(workers)"
-  kill -KILL "${victims[@]}"
+  kill "-$1" "${victims[@]}"
   await has_worker_besides "${victims[@]}"
   kill -TERM "$pid"
   ends_with 130
   json '.findings == [] and .cases > 0'
   has err worker
+}
+
+test_a_killed_worker_is_replaced() {
+  worker_is_replaced_after KILL
+}
+
+test_a_hung_worker_is_replaced() {
+  worker_is_replaced_after STOP
 }
 
 test_two_campaigns_share_one_corpus() {
