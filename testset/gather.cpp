@@ -51,7 +51,7 @@ void add_small_cases(Workshop& w, const Clock& clock) {
   w.pack(stream.cover(2000, clock));
   for (size_t group = 0; group < w.streams.size(); ++group) {
     Recipes& recipes = w.streams[group].recipes;
-    serve(w, group, recipes.smallest(), Family::small, group == widest ? merit_at(4) : 0);
+    for (size_t number = 0; number < 12; ++number) serve(w, group, recipes.smallest(number), Family::small);
     for (size_t number = 0; number < 4; ++number) serve(w, group, recipes.extreme(number), Family::small);
     constexpr size_t kPacked = 2000;
     for (size_t pack = 0; pack < (group == widest ? 4 : 1) && recipes.can_pack(); ++pack) {
@@ -75,18 +75,18 @@ void add_crowded_cases(Workshop& w, const Clock& clock) {
     serve(w, group_at(w, turn), w.streams[group_at(w, turn)].recipes.crowded(turn), Family::crowded);
 }
 
-void add_full_size_cases(Workshop& w, const Clock& clock) {
-  for (size_t group = 0; group < w.streams.size(); ++group)
-    serve(w, group, w.streams[group].recipes.full_size(0), Family::full_size, merit_at(0));
-  const size_t count = std::max<size_t>(w.options.max_tests * 3 / 4, 12);
-  for (size_t number = 1; number < count && w.pool.bytes() < kMostPoolBytes; ++number) {
-    if (clock.expired())
-      return w.options.warn(
-          fmt::format("there was time for only {} of {} full-size patterns; raise --time", number, count));
+size_t wanted_patterns(const Workshop& w) { return std::max<size_t>(w.options.max_tests * 3 / 4, 12); }
+
+/// Goes on from where it last stopped. Returns false if time ran out.
+bool add_patterns(Workshop& w, const Clock& clock) {
+  for (; w.patterns < wanted_patterns(w) && w.pool.bytes() < kMostPoolBytes; ++w.patterns) {
+    if (clock.expired()) return false;
+    const size_t number = w.patterns;
     const size_t group = number % 3 == 0 ? w.pool.widest() : group_at(w, number - 1 - number / 3);
-    w.options.status(fmt::format("full-size pattern {} of {}", number + 1, count));
+    w.options.status(fmt::format("full-size pattern {} of {}", number + 1, wanted_patterns(w)));
     serve(w, group, w.streams[group].recipes.full_size(number), Family::full_size, merit_at(number));
   }
+  return true;
 }
 
 /// Where the reference works hardest, a solution that lacks one of its ideas is likely to be slow.
@@ -117,8 +117,16 @@ void gather_candidates(Workshop& workshop, const Clock& clock) {
   add_small_cases(workshop, clock.share(0.1));
   add_corpus_findings(workshop, clock.share(0.2));
   add_crowded_cases(workshop, clock.share(0.15));
-  add_full_size_cases(workshop, clock.share(0.75));
+  for (size_t group = 0; group < workshop.streams.size(); ++group)
+    serve(workshop, group, workshop.streams[group].recipes.full_size(0), Family::full_size, merit_at(0));
+  add_patterns(workshop, clock.share(0.75));
   add_stressors(workshop, clock);
+}
+
+void gather_the_rest(Workshop& workshop, const Clock& clock) {
+  if (add_patterns(workshop, clock)) return;
+  workshop.options.warn(fmt::format("there was time for only {} of {} full-size patterns; raise --time",
+                                    workshop.patterns, wanted_patterns(workshop)));
 }
 
 }  // namespace lockstep::testset

@@ -186,12 +186,14 @@ std::optional<Dish> Recipes::follow(const Profile& profile, uint64_t seed, const
   return generator_.follow(profile, seed, dish.input) ? std::optional(std::move(dish)) : std::nullopt;
 }
 
-std::optional<Dish> Recipes::smallest() {
+std::optional<Dish> Recipes::smallest(size_t number) {
   Profile profile = uniform_;
   for (const spec::Field& field : spec_.fields) {
     if (roles_[field.id].is_axis()) profile.fields[field.id].habit = habit("lowest");
   }
-  return follow(profile, seed_, "smallest: ");
+  std::optional<Dish> dish = follow(profile, seed_ + number, "");
+  if (dish) dish->origin = "smallest: every size at its lower bound";
+  return dish;
 }
 
 std::optional<Dish> Recipes::extreme(size_t number) {

@@ -18,7 +18,7 @@ class Recipes {
   Recipes(const spec::Spec& spec, uint64_t seed);
 
   /// Every size and dimension at its lower bound.
-  std::optional<Dish> smallest();
+  std::optional<Dish> smallest(size_t number);
   /// A few rows on the largest dimensions, with the other values at their bounds.
   std::optional<Dish> extreme(size_t number);
   /// Number 0 is uniform, with some extremes. Later ones step through the values, shapes, strings,

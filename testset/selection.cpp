@@ -15,10 +15,12 @@ constexpr Cover::Worth kDefeatsWrong{1e8, 1e6, 2};
 constexpr Cover::Worth kDefeatsWrongInGroup{2000};
 constexpr Cover::Worth kLargestSize{2e4};
 constexpr Cover::Worth kSmallestSize{300};
+constexpr Cover::Worth kSmallestCase{100};
 constexpr Cover::Worth kOtherBound{200};
 constexpr Cover::Worth kDefeatsMutant{1000, 8, 3};
 constexpr Cover::Worth kRecord{60};
 constexpr Cover::Worth kEdge{40};
+constexpr double kEmptyAnswer = -90;  // it checks little, and judges' tools warn of it
 constexpr double kCrowded = 200;
 constexpr double kAllEdgeCounts = 300;
 constexpr double kAllEdgesInSmallTests = 300;
@@ -100,14 +102,18 @@ class Selector {
       meets("crowded" + here, {2 * worth, worth, SIZE_MAX});
       choice.merit += variety(candidate.answer) / 2;
     }
+    if (candidate.answer.empty()) choice.merit = std::min(choice.merit, 0.0) + kEmptyAnswer;
+    bool smallest = true;
     for (const spec::Field& field : pool_.groups()[group].spec->fields) {
       const bool axis = roles_[group][field.id].is_axis();
       const std::string name = std::to_string(field.id) + here;
+      smallest &= !axis || candidate.reached[field.id].high <= field.range.low;
       if (candidate.reached[field.id].high == field.range.high)
         meets("high " + name, axis ? kLargestSize : kOtherBound);
       if (candidate.reached[field.id].low == field.range.low)
         meets("low " + name, axis ? kSmallestSize : kOtherBound);
     }
+    if (smallest) meets("smallest", kSmallestCase);
     for (size_t i = 0; i < opponents_.size(); ++i) {
       if (!opponents_[i].mark(index).failure) continue;
       const std::string name = "defeats " + std::to_string(i);

@@ -221,6 +221,7 @@ TestSet build_tests(const fuzz::Setup& setup, const fuzz::Corpus& corpus, const 
     gather_candidates(w, w.clock.share(attacks ? 0.4 : 0.85));
     attack_wrong_programs(w, w.clock.share(options.mutants > 0 ? 0.65 : 0.85));
     attack_mutants(w, w.clock.share(options.wrong.empty() && setup.engines.empty() ? 0.85 : 0.6));
+    gather_the_rest(w, w.clock.share(0.6));
     pack_defeats(w);
     assemble(w, set);
   } catch (const ReferenceFault& fault) {

@@ -16,6 +16,7 @@ struct Workshop {
   std::deque<Stream> streams;  ///< per group
   std::vector<size_t> samples;
   std::deque<Opponent> opponents;
+  size_t patterns = 1;  ///< the number of the next full-size recipe
 
   /// The tests as they would be picked now.
   std::vector<Cover::Choice> select() const;
@@ -27,6 +28,8 @@ struct Workshop {
 
 /// Adds the candidates that need no faulty program.
 void gather_candidates(Workshop& workshop, const Clock& clock);
+/// Adds those for which it had no time.
+void gather_the_rest(Workshop& workshop, const Clock& clock);
 /// These two add their programs as opponents, and look for candidates that defeat them.
 void attack_wrong_programs(Workshop& workshop, const Clock& clock);
 void attack_mutants(Workshop& workshop, const Clock& clock);

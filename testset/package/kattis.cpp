@@ -170,7 +170,8 @@ void lay_out_kattis(const Package& package, Layout& layout) {
   yaml << YAML::BeginMap << "name" << YAML::DoubleQuoted << package.setup.name << "uuid" << uuid_of(package);
   if (package.set.has_subtasks())
     yaml << "type"
-         << "scoring";
+         << "scoring"
+         << "grading" << YAML::BeginMap << "show_test_data_groups" << true << YAML::EndMap;
   if (package.setup.checker)
     yaml << "validation"
          << "custom";
