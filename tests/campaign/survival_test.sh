@@ -3,20 +3,23 @@
 
 test_fifty_kills_lose_nothing_and_leave_no_process() {
   exits 1 "$lockstep" fuzz sums.spec --oracle naive.c --engine slips.c --corpus warm --runs 100
-  # The moments span what it takes this machine to start, find, minimise and save.
-  local began=${EPOCHREALTIME//[.,]/} span round moment corpus file before with_findings=0
-  exits 1 "$lockstep" fuzz "${sums[@]}" --engine slips.c --corpus timed --jobs 2
-  span=$(((${EPOCHREALTIME//[.,]/} - began) / 1000 + 100))
+  local round corpus file before had_pending
+  has_failure() { any "$corpus"/{pending,findings}/*.in; }
 
   RANDOM=7
   for ((round = 0; round < 50; ++round)); do
     corpus=corpus$((round / 3))
     before=("$corpus"/findings/*.in)
-    local had_pending=("$corpus"/pending/*.in)
+    had_pending=("$corpus"/pending/*.in)
     start fuzz sums.spec --oracle naive.c --engine slips.c --corpus "$corpus" --seed "$round" --jobs 2 \
-      --keep-going --time forever
-    moment=$((RANDOM * span / 32768 + 5))
-    sleep "${moment}e-3"
+      --keep-going --time forever --minimise-time 0.2s
+    # The moment counts from the start, the first failure or the first finding, so that every stage is
+    # hit however fast the machine is.
+    case $((round % 3)) in
+      1) await has_failure ;;
+      2) await has_findings "$corpus" 1 ;;
+    esac
+    sleep "$((RANDOM % 200))e-3"
     # The supervisor alone, or its whole group if that exists yet.
     if ((round % 2)) || ! kill -KILL -- "-$pid" 2>/dev/null; then kill -KILL "$pid"; fi
     ends_with 137
@@ -26,12 +29,10 @@ test_fifty_kills_lose_nothing_and_leave_no_process() {
     for file in "${before[@]}" $(grep -ohE 'corpus[0-9]+/findings/[0-9a-f]{16}\.in' out err || true); do
       [[ -e $file ]] || fail "round $round lost $file"
     done
-    if any "${had_pending[@]}"; then any "$corpus"/{pending,findings}/*.in; fi
-    if has_findings "$corpus" 1; then ((++with_findings)); fi
+    if any "${had_pending[@]}"; then has_failure; fi
   done
-  ((with_findings > 0))
   exits 0 "$lockstep" report corpus[0-9]*/ --json
-  json '(.warnings | length) == 0'
+  json '(.warnings | length) == 0 and (.findings | length) > 0'
 }
 
 test_a_failing_case_is_saved_before_it_is_minimised() {
