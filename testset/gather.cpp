@@ -36,11 +36,22 @@ void add_samples(Workshop& w) {
 }
 
 void add_corpus_findings(Workshop& w, const Clock& clock) {
+  size_t rank = 4;
   for (const auto& path : w.corpus.list(fuzz::Corpus::Shelf::findings, w.options.warn)) {
     if (clock.expired()) return w.options.warn("there was no time for all of the corpus's findings");
     if (auto stored = fuzz::Corpus::load(path, w.options.warn))
-      w.pool.add(
-          {std::move(stored->text), "corpus finding " + path.stem().string(), Family::finding, merit_at(8)});
+      w.pool.add({std::move(stored->text), "corpus finding " + path.stem().string(), Family::finding,
+                  merit_at(rank += 4)});
+  }
+}
+
+void add_generated_cases(Workshop& w, const Clock& clock) {
+  if (!w.setup.generator) return;
+  runner::Generator generator(*w.setup.generator);
+  for (uint64_t seed = 1; seed <= w.options.max_tests && !clock.expired(); ++seed) {
+    if (!w.pool.add({generator.generate(seed), fmt::format("--generator with seed {}", seed), Family::finding,
+                     merit_at(4 * seed)}))
+      w.options.warn("some of the generator's cases are not valid, and are left out");
   }
 }
 
@@ -116,6 +127,7 @@ void gather_candidates(Workshop& workshop, const Clock& clock) {
   add_samples(workshop);
   add_small_cases(workshop, clock.share(0.1));
   add_corpus_findings(workshop, clock.share(0.2));
+  add_generated_cases(workshop, clock.share(0.15));
   add_crowded_cases(workshop, clock.share(0.15));
   for (size_t group = 0; group < workshop.streams.size(); ++group)
     serve(workshop, group, workshop.streams[group].recipes.full_size(0), Family::full_size, merit_at(0));

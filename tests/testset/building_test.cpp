@@ -130,6 +130,23 @@ int main() {
     EXPECT_EQ(record.failures() == 0, record.name.starts_with("changed bound")) << record.diff;
 }
 
+TEST_F(Building, CorpusFindingsAndAUsersGeneratorGiveTestsButDoNotCrowdOutTheRest) {
+  const fuzz::Corpus corpus = fuzz::Corpus::create(scratch / "corpus", setup.name);
+  for (int i = 0; i < 40; ++i)
+    corpus.add(fuzz::Corpus::Shelf::findings, "2\n777 " + std::to_string(i) + "\n");
+  setup.generator = runner::Program::from_argument("echo 2 888");
+  options.subtasks = false;
+  options.max_tests = 20;
+  const TestSet set = build();
+  const auto starting = [&](std::string_view text) {
+    return std::ranges::count_if(set.tests,
+                                 [&](const testset::Test& test) { return test.input.starts_with(text); });
+  };
+  EXPECT_GE(starting("2\n777"), 1);
+  EXPECT_GE(starting("2\n888"), 1);
+  EXPECT_GE(starting("3000\n"), 8);
+}
+
 TEST_F(Building, TooFewTestsForTheGroupsAreRefused) {
   options.max_tests = 2;
   EXPECT_THROW(build(), std::invalid_argument);
