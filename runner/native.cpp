@@ -53,14 +53,16 @@ Words sanitizer_flags(const Source& source) {
           "-fno-sanitize=vptr,nonnull-attribute,vla-bound,alignment,shift-base", "-fno-sanitize-recover=all"};
 }
 
+// binutils misreads the file names of DWARF 5 line tables, hence version 4.
 Words variant_flags(const Source& source, Variant variant) {
   switch (variant) {
     case Variant::plain: return {};
     case Variant::coverage:
       // One stretch of code for the user's functions keeps their blocks in different slots, and the
       // last two flags keep the branches as they were written.
-      if (is_clang(source)) return {"-g1", "-fsanitize-coverage=bb,no-prune,trace-pc"};
+      if (is_clang(source)) return {"-g1", "-gdwarf-4", "-fsanitize-coverage=bb,no-prune,trace-pc"};
       return {"-g1",
+              "-gdwarf-4",
               "-fsanitize-coverage=trace-pc",
               "-fno-reorder-functions",
               "-fno-reorder-blocks-and-partition",
@@ -68,7 +70,7 @@ Words variant_flags(const Source& source, Variant variant) {
               "-fno-thread-jumps"};
     case Variant::sanitized:
       return sanitizer_flags(source) +
-             Words{"-O1", "-g1", "-fno-omit-frame-pointer", "-D_GLIBCXX_ASSERTIONS"};
+             Words{"-O1", "-g1", "-gdwarf-4", "-fno-omit-frame-pointer", "-D_GLIBCXX_ASSERTIONS"};
   }
   return {};
 }

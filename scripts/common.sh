@@ -10,7 +10,7 @@ build_packages=(g++ binutils clang libclang-rt-dev cmake ninja-build librapidche
   libzip-dev)
 # shellcheck disable=SC2034
 test_packages=(libgtest-dev libgmock-dev git patch python3 default-jdk-headless rustc chromium file
-  dpkg-dev procps zip)
+  dpkg-dev procps zip jq xxhash libxml2-utils)
 
 say() { printf 'lockstep: %s\n' "$*" >&2; }
 
@@ -24,7 +24,7 @@ is_installed() { dpkg-query -W -f='${db:Status-Status}\n' "$1" 2>/dev/null | gre
 # A tool that came from elsewhere, such as rustup, serves as well as its package.
 is_present() {
   case $1 in
-    rustc | cmake | python3 | chromium | shellcheck) command -v "$1" >/dev/null && return ;;
+    rustc | cmake | python3 | chromium | shellcheck | mypy) command -v "$1" >/dev/null && return ;;
     default-jdk-headless) command -v javac >/dev/null && return ;;
     libclang-rt-dev)
       compgen -G "$(clang++ -print-resource-dir 2>/dev/null)/lib/*/libclang_rt.fuzzer_no_main*.a" >/dev/null

@@ -133,28 +133,37 @@ void Examiner::run_engine(size_t engine, Variant variant, std::span<const std::s
 }
 
 /// Runs some of a batch on a slower build, within a share of the time. The sanitizers also see every
-/// stored case, every case with new coverage, and every case of full size.
+/// stored case, every case of full size, and every case with new coverage.
 void Examiner::sample(Variant variant, std::span<const std::string_view> inputs, size_t source,
                       double seconds) {
-  const bool all = variant == Variant::sanitized && (source == source_of(Size::max) || source == kFromCorpus);
+  const bool sanitizing = variant == Variant::sanitized;
+  const bool all = sanitizing && (source == source_of(Size::max) || source == kFromCorpus);
   double& credit = credit_[static_cast<size_t>(variant)][source];
   credit = std::min(credit + seconds, 1.0);
-  const std::vector<std::string> novel = variant == Variant::sanitized ? novel_ : std::vector<std::string>();
-  const std::vector<std::string_view> novel_inputs(novel.begin(), novel.end());
-  if (!all && credit <= 0 && novel.empty()) return;
+  // Cases with new coverage wait their turn, so that a flood of them, or of slow reports, cannot stall the
+  // search.
+  novel_credit_ = std::min(novel_credit_ + (sanitizing ? 4 * seconds : 0), 1.0);
+  if (!all && credit <= 0 && (!sanitizing || novel_.empty())) return;
+  std::vector<size_t> engines;
   for (size_t engine = 0; engine < post_.setup.engines.size(); ++engine) {
-    if (!judge.has(engine, variant)) continue;
-    const runner::Limits limits = judge.limits(variant);
-    if (triage.known_to_hang(engine) && source >= source_of(Size::large) && source <= source_of(Size::max))
-      continue;
-    run_engine(engine, variant, novel_inputs, limits, source);
-    if (variant == Variant::sanitized) novel_.clear();
-    for (size_t i = 0; i < inputs.size() && (all || credit > 0 || (i == 0 && engine > 0)); ++i) {
-      const double start = now();
-      run_engine(engine, variant, inputs.subspan(i, 1), limits, source);
-      credit -= all ? 0 : now() - start;
-    }
+    const bool would_hang =
+        source >= source_of(Size::large) && source <= source_of(Size::max) && triage.known_to_hang(engine);
+    if (judge.has(engine, variant) && !would_hang) engines.push_back(engine);
   }
+  if (engines.empty()) return;
+  const auto run = [&](std::string_view input) {
+    const double start = now();
+    for (const size_t engine : engines)
+      run_engine(engine, variant, {&input, 1}, judge.limits(variant), source);
+    return now() - start;
+  };
+  for (size_t i = 0; i < inputs.size() && (all || credit > 0); ++i) {
+    const double spent = run(inputs[i]);
+    // A build's first run also starts it, which would use up the credit for long.
+    credit -= all || !std::exchange(started_[static_cast<size_t>(variant)], true) ? 0 : spent;
+  }
+  for (; sanitizing && !novel_.empty() && novel_credit_ > 0; novel_.pop_back())
+    novel_credit_ -= run(novel_.back());
 }
 
 bool Examiner::note_coverage(size_t engine, std::string_view input, const runner::Outcome& outcome,

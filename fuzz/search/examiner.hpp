@@ -35,6 +35,8 @@ class Examiner {
   std::vector<std::string> novel_;  ///< waiting for the sanitizers
   /// Per variant and source: seconds that sampling may still spend.
   std::array<std::array<double, kSourceCount>, 3> credit_{};
+  double novel_credit_ = 0;
+  std::array<bool, 3> started_{};
 };
 
 }  // namespace lockstep::fuzz

@@ -188,7 +188,9 @@ void Shrinker::search(size_t patience) {
     for (uint64_t edits = 1 + random.below(3); edits > 0; --edits)
       mutator.mutate(candidate, random.next(), random.one_in(4) ? Size::values : Size::tiny);
     Complexity complexity(spec, roles, candidate);
-    if (complexity.lines > best_complexity_.lines + 1 || !fails(candidate)) continue;
+    const bool near = complexity.lines <= best_complexity_.lines + 1 &&
+                      complexity.dimensions <= 2 * best_complexity_.dimensions + 4;
+    if (!near || !fails(candidate)) continue;
     wanderer = candidate;
     if (complexity > best_complexity_ && complexity.lines >= best_complexity_.lines && !random.one_in(6))
       continue;

@@ -34,7 +34,7 @@ test_the_page_shows_a_campaign_and_needs_no_other_file() {
   cp -r "$here/format1" c
   rm -r c/coverage
   cp fenwick.c fenwick.cpp
-  cover c --engine fenwick.cpp --cxxflags=-gdwarf-4
+  cover c --engine fenwick.cpp
   exits 0 "$lockstep" report c -o page.html
   local text
   for text in "wrong answer" "Expected, by the oracle" "Engine&#39;s output" "<mark data-line='3'>2 1 1" \

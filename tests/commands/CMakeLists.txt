@@ -7,8 +7,8 @@ foreach(script ${scripts})
   file(STRINGS ${script} functions REGEX "^test_[a-z0-9_]+\\(\\) {$")
   foreach(function ${functions})
     string(REGEX REPLACE "^test_([a-z0-9_]+).*" "\\1" name "${function}")
-    add_test(NAME campaign.${suite}.${name} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/run ${suite} ${name})
-    set_tests_properties(campaign.${suite}.${name} PROPERTIES TIMEOUT 300 SKIP_RETURN_CODE 77
+    add_test(NAME commands.${suite}.${name} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/run ${suite} ${name})
+    set_tests_properties(commands.${suite}.${name} PROPERTIES TIMEOUT 300 SKIP_RETURN_CODE 77
                          ENVIRONMENT LOCKSTEP_BUILD=${PROJECT_BINARY_DIR})
   endforeach()
 endforeach()
