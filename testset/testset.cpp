@@ -101,7 +101,7 @@ void assemble(Workshop& w, TestSet& set) {
   Picks picks = w.select();
   std::vector<size_t> order = w.samples;
   std::ranges::stable_sort(picks, {}, &Cover::Choice::bytes);
-  w.options.status("checking the answers against the oracle");
+  if (w.setup.oracle) w.options.status("checking the answers against the oracle");
   for (const size_t sample : w.samples) w.pool.audit(sample);
   for (const Cover::Choice& pick : picks) w.pool.audit(pick.item);
   std::ranges::stable_sort(picks, {}, &Cover::Choice::place);

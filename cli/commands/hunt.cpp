@@ -14,7 +14,7 @@ namespace lockstep::cli {
 namespace {
 
 constexpr Option kHuntOptions[] = {
-    {"time", "TIME", "how long to search (default: 60s); it ends early at twice the time limit"},
+    {"time", "TIME", "how long to search (default: 60s); it ends early once the limit is clearly broken"},
     {"output,o", "FILE", "gets the slowest input"},
     {"memory", "", "hunts for peak memory instead of time"},
 };

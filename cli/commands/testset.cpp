@@ -195,9 +195,11 @@ int report_tests(Invocation& call, const TestSet& set, const std::filesystem::pa
   const auto audited = std::ranges::count(set.tests, true, &testset::Test::oracle_agrees);
   call.json()["output"] = spec::printable(directory.string());
   call.record({"testset", "reference"});
-  call.print(fmt::format("oracle   confirmed {} of the answers\nwritten  {} of {} to {} (seed {})\n", audited,
-                         set.tests.size(), counted(set.candidates, "candidate"),
-                         spec::printable(directory.string()), call.seed()));
+  call.print(audited > 0 ? fmt::format("oracle   confirmed {} of the answers\n", audited)
+                         : "oracle   confirmed no answer, so all rest on the reference\n");
+  call.print(fmt::format("written  {} of {} to {} (seed {})\n", set.tests.size(),
+                         counted(set.candidates, "candidate"), spec::printable(directory.string()),
+                         call.seed()));
   return undefeated || !set.findings.empty() ? kFound : kFine;
 }
 

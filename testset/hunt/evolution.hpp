@@ -43,6 +43,7 @@ class Evolution {
   /// At most `count` patterns that together drive the most edges furthest beyond the uniform input.
   std::vector<Profile> stressors(size_t count) const;
 
+  const Forecast& uniform() const { return uniform_; }
   double probe_volume() const { return volume_; }
   uint64_t probes = 0;
 

@@ -5,6 +5,9 @@
 namespace lockstep::testset {
 namespace {
 
+/// A time this many times the limit needs no second run.
+constexpr double kClearMargin = 2;
+
 class Hunter {
  public:
   Hunter(fuzz::Judge& judge, size_t engine, const HuntOptions& options)
@@ -45,6 +48,13 @@ class Hunter {
   }
   bool clearly_broken() const { return result_.worst.outcome.status == hunted_status(); }
 
+  /// Where a run is stopped, and the hunt with it: well over the limit and, as far as the budget allows,
+  /// an order of magnitude over the random input.
+  double cut_off() const {
+    const double clear = kClearMargin * judge_.setup().limits.cpu_seconds;
+    return std::clamp(std::min(15 * result_.random.outcome.cpu_seconds, clock_.left()), clear, 2 * clear);
+  }
+
   void begin() {
     offer(breeder_.uniform(), breeder_.uniform_input(), 0);
     while (result_.worst.input.empty()) {
@@ -57,6 +67,7 @@ class Hunter {
   void search() {
     evolution_.emplace(breeder_, judge_, engine_, result_.meter);
     result_.probe_volume = evolution_->probe_volume();
+    promised_ = evolution_->uniform().total;
     openings_ = breeder_.openings();
     const Clock searching = clock_.share(0.92);
     double in_trials = 0;
@@ -131,11 +142,13 @@ class Hunter {
     if (!judge_.admits(input)) return false;
     ++result_.trials;
     runner::Limits limits = judge_.setup().limits;
-    limits.cpu_seconds *= kClearMargin;
+    limits.cpu_seconds = cut_off();
     runner::Outcome outcome = judge_.engine(engine_).run_fresh(input, limits);
     // Of many noisy times the largest is mostly luck, so a record must repeat; a verdict, twice.
-    for (int runs = 1; !options_.memory && outcome.ok() && cost(outcome) > least &&
-                       runs < (cost(outcome) > limit() ? 3 : 2);
+    const auto runs_needed = [&] {
+      return cost(outcome) > kClearMargin * limit() ? 1 : cost(outcome) > limit() ? 3 : 2;
+    };
+    for (int runs = 1; !options_.memory && outcome.ok() && cost(outcome) > least && runs < runs_needed();
          ++runs)
       outcome.cpu_seconds =
           std::min(outcome.cpu_seconds, judge_.engine(engine_).run_fresh(input, limits).cpu_seconds);

@@ -35,9 +35,6 @@ struct Hunt {
   bool interrupted = false;
 };
 
-/// A run is stopped, and the hunt with it, at this multiple of the time limit.
-constexpr double kClearMargin = 2;
-
 /// Counts edges if the engine's coverage build is ready, and else measures it. Throws Interrupted only
 /// if nothing has been measured yet.
 Hunt hunt(fuzz::Judge& judge, size_t engine, const HuntOptions& options);
