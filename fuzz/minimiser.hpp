@@ -10,7 +10,7 @@ struct MinimiseOptions {
   double seconds = 20;
   /// For the search near a case that the passes cannot shrink; 0 leaves it out.
   double search_seconds = 0.5;
-  size_t search_patience = 12'000;
+  size_t search_patience = 6000;
   /// If set, a case that it rejects does not count as the same failure.
   std::function<bool(const spec::Case&)> keeps;
   /// Told of each smaller failing case.

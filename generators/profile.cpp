@@ -69,6 +69,8 @@ class ProfileDrawer {
     window_ = size_ <= Size::small || (size_ >= Size::medium && !in_turn_ && random_.one_in(4))
                   ? std::min(scale_.values, Int{1} << random_.below(size_ <= Size::small ? 9 : 16))
                   : kInfinity;
+    // A crowded case keeps to two or three of everything, so that its rows keep meeting.
+    crowded_ = size_ != Size::wide && size_ < Size::large && random_.one_in(3);
     full_ = size_ == Size::max && (in_turn_ || !random_.one_in(3));
     for (const spec::Field& field : spec_.fields) profile.fields[field.id] = field_pattern(field, profile);
     for (const spec::Node& node : spec_.nodes) {
@@ -88,10 +90,19 @@ class ProfileDrawer {
     pattern.shares = !random_.one_in(4);
     if (role.is_axis()) {
       pattern.habit = axis_habit(field);
+      // In a crowded graph or array, the sizes that positions point into stay small while the rows grow.
+      const bool pointed_into = std::ranges::count(roles_.fields, field.id, &Role::axis) > 0;
+      if (crowded_ && pointed_into && role.kind == Role::Kind::size && random_.one_in(2))
+        pattern.reach = 2 + random_.below(5);
       if (in_turn_ && spec_.nodes[field.node].repeat != kNone) pattern.shares = turn_ % 4 < 2;
     } else {
       const bool themed = theme_ != kNone && (in_turn_ ? role.kind == Role::Kind::value : !random_.one_in(8));
       pattern.habit = themed ? theme_ : in_turn_ ? kUniformHabit : weighted(habits(), random_);
+    }
+    if (crowded_ && role.kind != Role::Kind::size &&
+        (role.kind != Role::Kind::value || size_ != Size::values) && !random_.one_in(5)) {
+      pattern.reach = 1 + random_.below(role.kind == Role::Kind::dimension ? 4 : 2);
+      if (!random_.one_in(4)) pattern.habit = kUniformHabit;
     }
     if (field.is_string())
       pattern.text =
@@ -178,6 +189,7 @@ class ProfileDrawer {
   uint64_t shared_seed_ = 0;
   Int window_ = 0;
   bool full_ = false;
+  bool crowded_ = false;
 };
 
 std::string describe_phases(const spec::Spec& spec, const spec::Node& repeat,

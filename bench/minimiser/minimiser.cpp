@@ -183,7 +183,15 @@ int main(int argc, char** argv) try {
                                   [&](const Case&, const std::string& text) { return subject.fails(text); });
     shrinker.shrink();
     passes.push_back({shrinker.evaluations()});
-    shrinker.search(fuzz::MinimiseOptions().search_patience);
+    const fuzz::MinimiseOptions options;
+    shrinker.checkpoint = [end = fuzz::now() + options.search_seconds] {
+      if (fuzz::now() > end) throw runner::Interrupted();
+    };
+    try {
+      shrinker.search(options.search_patience);
+    } catch (const runner::Interrupted&) {
+      // As in the product, the best so far stands.
+    }
     whole.push_back({shrinker.evaluations()});
     most_lines = std::max(most_lines, generators::count_lines(spec, shrinker.best()));
     ++texts[spec::print(spec, shrinker.best())];

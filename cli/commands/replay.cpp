@@ -146,6 +146,11 @@ int run_replay(Invocation& call) {
     if (call.wants_json()) call.note("there is nothing to replay");
     return kFine;
   }
+  // A mistyped input should not have to wait for the compiler.
+  for (const Replayed& file : files) {
+    if (!file.stored && setup.spec && std::filesystem::is_regular_file(file.path))
+      read_input(call, *setup.spec, file.path);
+  }
   call.build(setup, true);
   Replayer replayer(call, setup);
   if (const std::filesystem::path root = call.corpus_root(setup); call.args.positional.empty()) {

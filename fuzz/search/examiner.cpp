@@ -107,7 +107,7 @@ size_t Examiner::examine(std::vector<std::string_view>& inputs, size_t source) {
   }
   const double sampling_start = now();
   sample(Variant::sanitized, inputs, source, plain_seconds * kSanitizerShare);
-  if (post_.options.strategy == Strategy::both && source != kFromCoverage)
+  if (post_.options.strategy == Strategy::both && source != kFromCoverage && source != source_of(Size::max))
     sample(Variant::coverage, inputs, source, plain_seconds * kCoverageShare);
   if (source != source_of(Size::max)) sampling_seconds += now() - sampling_start;
   return inputs.size();
@@ -143,7 +143,10 @@ void Examiner::sample(Variant variant, std::span<const std::string_view> inputs,
   // Cases with new coverage wait their turn, so that a flood of them, or of slow reports, cannot stall the
   // search.
   novel_credit_ = std::min(novel_credit_ + (sanitizing ? 4 * seconds : 0), 1.0);
-  if (!all && credit <= 0 && (!sanitizing || novel_.empty())) return;
+  // Starting a build takes long enough to hold up a shallow bug, so it waits for some credit.
+  const bool waiting = !started_[static_cast<size_t>(variant)] && credit < 0.002 &&
+                       post_.options.runs == std::numeric_limits<uint64_t>::max();
+  if (!all && (waiting || (credit <= 0 && (!sanitizing || novel_.empty())))) return;
   std::vector<size_t> engines;
   for (size_t engine = 0; engine < post_.setup.engines.size(); ++engine) {
     const bool would_hang =

@@ -13,12 +13,12 @@ namespace {
 
 struct Plan {
   double share;  ///< of the time
-  double delay;  ///< seconds: shallow bugs should show before any large case is built
+  double delay;  ///< seconds of searching first: shallow bugs should show before any large case is built
 };
 
 /// The sizes from tiny to max; then coverage, the corpus and the user's generator.
-constexpr Plan kPlans[kSourceCount] = {{9, 0},   {18, 0},   {14, 0}, {9, 0.05}, {10, 0.1},
-                                       {6, 0.2}, {36, 0.4}, {24, 0}, {0, 0},    {30, 0}};
+constexpr std::array<Plan, kSourceCount> kPlans = {
+    {{9, 0}, {18, 0}, {14, 0}, {9, 0.05}, {10, 0.1}, {6, 0.2}, {36, 0.8}, {24, 0}, {0, 0}, {30, 0}}};
 constexpr double kLargeDelay = 0.2;
 constexpr double kSliceSeconds = 0.01;
 constexpr size_t kLargestBatch = 512;
@@ -28,6 +28,11 @@ class SearchWorker {
  public:
   explicit SearchWorker(const Post& post)
       : post_(post), setup_(post.setup), board_(post.board), examiner_(post) {
+    // One full-size case can take seconds, so half of the workers take them all, and the rest stay quick.
+    // A counted run may be over before those workers start, so there every worker takes its share.
+    if (post.options.jobs > 1 && post.options.runs == std::numeric_limits<uint64_t>::max()) {
+      plans_[static_cast<size_t>(generators::Size::max)] = post.index % 2 == 1 ? Plan{300, 0.1} : Plan{0, 0};
+    }
     if (setup_.generator) generator_.emplace(*setup_.generator);
     if (!setup_.spec) {
       examiner_.triage.find_shorter = [this](std::string& input, Failure& failure) {
@@ -53,7 +58,9 @@ class SearchWorker {
       const double seconds = now() - start - std::exchange(examiner_.sampling_seconds, 0);
       // The first slices also start the programs and prove their fast paths, which is no source's cost.
       const bool warming = ++slices_[source] <= 3 && kPlans[source].delay < kLargeDelay;
-      spent_[source] += warming ? std::min(seconds, kSliceSeconds / 10) : seconds;
+      const double cost = warming ? std::min(seconds, kSliceSeconds / 10) : seconds;
+      spent_[source] += cost;
+      searched_ += cost;
       batches_[source] = std::clamp<size_t>(
           seconds < kSliceSeconds ? 2 * batches_[source] : batches_[source] / 2, 1, largest_batch());
       idle = judged == 0 && board_.cases() == 0 ? idle + 1 : 0;
@@ -75,8 +82,9 @@ class SearchWorker {
     const bool guided = guided_ != nullptr && guided_->ready();
     if (source == kFromCoverage) return guided;
     const bool counted_run = post_.options.runs != std::numeric_limits<uint64_t>::max();
-    const bool due = now() - board_.started >= kPlans[source].delay ||
-                     (counted_run && board_.claimed_cases >= post_.options.runs / 2);
+    const bool due =
+        searched_ >= plans_[source].delay || (counted_run && board_.claimed_cases >= post_.options.runs / 2);
+    if (plans_[source].share == 0) return false;
     return due && (post_.options.strategy != Strategy::coverage || (!guided && source == 0));
   }
 
@@ -86,13 +94,13 @@ class SearchWorker {
     for (size_t source = 0; source < kSourceCount; ++source) {
       if (!is_open(source)) {
         // One that opens late does not get to catch up.
-        spent_[source] = std::max(spent_[source], pace_ * kPlans[source].share);
+        spent_[source] = std::max(spent_[source], pace_ * plans_[source].share);
       } else if (next == kSourceCount ||
-                 spent_[source] / kPlans[source].share < spent_[next] / kPlans[next].share) {
+                 spent_[source] / plans_[source].share < spent_[next] / plans_[next].share) {
         next = source;
       }
     }
-    pace_ = spent_[next] / kPlans[next].share;
+    pace_ = spent_[next] / plans_[next].share;
     return next;
   }
 
@@ -246,6 +254,8 @@ class SearchWorker {
   std::array<double, kSourceCount> spent_{};
   std::vector<size_t> batches_ = std::vector<size_t>(kSourceCount, 1);
   std::array<size_t, kSourceCount> slices_{};
+  std::array<Plan, kSourceCount> plans_ = kPlans;
+  double searched_ = 0;
   double pace_ = 0;
   std::vector<std::string> texts_;
   std::vector<std::string_view> views_;
