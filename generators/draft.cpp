@@ -80,6 +80,16 @@ std::vector<Spot> arrays_of(const Spec& spec, const Case& input) {
   return spots_of(spec, input, true, [](const Field& field) { return field.is_array(); });
 }
 
+Int dimensions_of(const Spec& spec, const Roles& roles, const Case& input) {
+  Int sum = 0;
+  for (const Spot& spot : spots_of(spec, input, false, [&](const Field& field) {
+         return roles[field.id].is_axis() && !field.is_string();
+       })) {
+    sum += spec::magnitude(spot.in(input));
+  }
+  return sum;
+}
+
 std::span<Int> elements_at(Case& draft, Int cell) {
   return std::span(draft.elements).subspan(Span::of(cell).offset, Span::of(cell).length);
 }

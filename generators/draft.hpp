@@ -39,6 +39,9 @@ std::vector<Spot> strings_of(const spec::Spec& spec, const Case& input);
 /// The cells that hold whole arrays.
 std::vector<Spot> arrays_of(const spec::Spec& spec, const Case& input);
 
+/// The sum of the sizes and dimensions.
+Int dimensions_of(const spec::Spec& spec, const Roles& roles, const Case& input);
+
 std::span<Int> elements_at(Case& draft, Int cell);
 void erase_rounds(Case& draft, const Run& run, size_t first, size_t count);
 /// Inserts copies of rows, which may come from the draft itself.

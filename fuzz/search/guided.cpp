@@ -10,6 +10,7 @@ extern "C" int LLVMFuzzerRunDriver(int* argc, char*** argv, int (*callback)(cons
 namespace lockstep::fuzz {
 namespace {
 
+constexpr spec::Int kModestDimensions = 500;
 constexpr size_t kCounters = 1 << 13;
 __attribute__((section("__libfuzzer_extra_counters"), used, aligned(64))) uint8_t extra_counters[kCounters];
 
@@ -42,7 +43,7 @@ constexpr const char* kLibFuzzerFlags[] = {"lockstep",
 }  // namespace
 
 GuidedSearch::GuidedSearch(const Post& post, Examiner& examiner)
-    : post_(post), examiner_(examiner), mutator_(*post.setup.spec) {
+    : post_(post), examiner_(examiner), mutator_(*post.setup.spec), roles_(*post.setup.spec) {
   mutator_.inject = [this](std::string& text) {
     injected_stored_ = !offered_.empty() && offered_.front().stored;
     if (offered_.empty()) return false;
@@ -121,7 +122,10 @@ int GuidedSearch::on_input(const uint8_t* data, size_t size) {
 void GuidedSearch::probe(std::string_view text) {
   // With no feedback at all, libFuzzer gives up.
   extra_counters[0] = 1;
-  if (!mutator_.made(text) || !examiner_.judge.admits(text)) return;
+  if (!mutator_.made(text)) return;
+  // Large dimensions make many programs slow, and a slow case breeds more, so they get a share of the time.
+  const spec::Int dimensions = generators::dimensions_of(*post_.setup.spec, roles_, *mutator_.case_of(text));
+  if ((dimensions >= slow_dimensions_ && slow_credit_ < 0) || !examiner_.judge.admits(text)) return;
   tried_.emplace_back(text);
   runner::Limits limits = examiner_.judge.limits(runner::Variant::coverage);
   limits.cpu_seconds = 0.1;
@@ -131,14 +135,17 @@ void GuidedSearch::probe(std::string_view text) {
         examiner_.judge.engine(engine, runner::Variant::coverage).run(text, limits);
     const double seconds = now() - start;
     examiner_.note_coverage(engine, text, outcome, injected_stored_);
-    // A slow case would breed more of them, so only its edges count, and not how often they ran.
     const bool slow = typical_seconds_ > 0 && seconds > 30 * typical_seconds_;
+    if (slow && dimensions > kModestDimensions)
+      slow_dimensions_ = std::min(slow_dimensions_, std::max(dimensions / 4, kModestDimensions));
+    // Such a case is run again by the plain build and the oracle, and slows the next few too.
+    slow_credit_ += dimensions >= slow_dimensions_ ? -8 * seconds : seconds;
     typical_seconds_ =
         typical_seconds_ == 0 ? seconds : typical_seconds_ * (seconds > typical_seconds_ ? 1.02 : 0.95);
     if (!outcome.ok()) continue;
     for (const auto& [edge, count] : outcome.edges) {
       extra_counters[1 + FeatureMap::slot(engine, edge) % (kCounters - 1)] =
-          static_cast<uint8_t>(slow ? 1 : std::min(count, 255U));
+          static_cast<uint8_t>(std::min(count, 255U));
     }
   }
   injected_stored_ = false;

@@ -38,6 +38,7 @@ class GuidedSearch {
   const Post& post_;
   Examiner& examiner_;
   generators::TextMutator mutator_;
+  generators::Roles roles_;
   std::vector<size_t> engines_;
   std::deque<Offered> offered_;
   bool injected_stored_ = false;
@@ -45,6 +46,8 @@ class GuidedSearch {
   size_t wanted_ = 0;
   double deadline_ = 0;
   double typical_seconds_ = 0;
+  spec::Int slow_dimensions_ = 20'000;
+  double slow_credit_ = -0.05;
   bool started_ = false;
   std::exception_ptr error_;
   std::mutex mutex_;
