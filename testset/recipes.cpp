@@ -72,6 +72,17 @@ bool holds_tree(const spec::Spec& spec, const generators::Roles& roles, const sp
   return line.is_operation() || (driver != spec::kNone && driver == roles[roles.edges[line.id]->from].axis);
 }
 
+/// The first half of the rows is this operation, and the second all of them.
+void put_first(const spec::Spec& spec, const spec::Node& operation, Profile& profile) {
+  const std::vector<int>& operations = spec.nodes[operation.parent].operations;
+  const size_t own =
+      (std::ranges::find(operations, operation.id) - operations.begin()) % generators::Phase::kWeights;
+  std::vector<generators::Phase>& phases = profile.nodes[operation.parent].phases;
+  phases.assign(2, {});
+  phases[0].weights[own] = 1;
+  phases[1].weights.fill(1);
+}
+
 }  // namespace
 
 Recipes::Recipes(const spec::Spec& spec, uint64_t seed)
@@ -93,13 +104,21 @@ Profile Recipes::fragmenting(const spec::Node& operation) const {
     if (roles_[id].kind == FieldKind::position && roles_[id].right_end == spec::kNone)
       profile.fields[id].habit = habit("lowest");
   }
-  const std::vector<int>& operations = spec_.nodes[operation.parent].operations;
-  const size_t own =
-      (std::ranges::find(operations, operation.id) - operations.begin()) % generators::Phase::kWeights;
-  std::vector<generators::Phase>& phases = profile.nodes[operation.parent].phases;
-  phases.assign(2, {});
-  phases[0].weights[own] = 1;
-  phases[1].weights.fill(1);
+  put_first(spec_, operation, profile);
+  return profile;
+}
+
+/// One operation makes a long chain, and then the others start from where it began.
+Profile Recipes::chaining(const spec::Node& operation, Order labels) const {
+  Profile profile = uniform_;
+  profile.nodes[operation.id] = {.shape = shape("path"), .labels = labels};
+  for (const spec::Field& field : spec_.fields) {
+    const spec::Node& line = spec_.nodes[field.node];
+    const bool first_end = !roles_.edges[line.id] || roles_.edges[line.id]->from == field.id;
+    if (line.is_operation() && first_end && roles_[field.id].kind == FieldKind::position)
+      profile.fields[field.id].habit = habit(labels == Order::reversed ? "highest" : "lowest");
+  }
+  put_first(spec_, operation, profile);
   return profile;
 }
 
@@ -120,7 +139,7 @@ void Recipes::list_variations() {
     if (!line.is_line() || !roles_.edges[line.id] || has_range(roles_, line)) continue;
     if (line.is_operation()) {
       for (const Order labels : {Order::reversed, Order::natural})
-        variations_.emplace_back(uniform_).nodes[line.id] = {.shape = shape("path"), .labels = labels};
+        variations_.push_back(chaining(line, labels));
     } else if (!holds_tree(spec_, roles_, line)) {
       vary([&](const spec::Field& field) { return field.node == line.id; }, "growing with the edge's length");
       variations_.back().nodes[line.id] = {.shape = shape("fan"), .edges = Order::reversed};

@@ -38,6 +38,7 @@ class Recipes {
  private:
   generators::Profile themed(size_t turn, spec::Random& random) const;
   generators::Profile fragmenting(const spec::Node& operation) const;
+  generators::Profile chaining(const spec::Node& operation, generators::NodePattern::Order labels) const;
   void list_variations();
   std::optional<Dish> follow(const generators::Profile& profile, uint64_t seed, const std::string& lead);
 

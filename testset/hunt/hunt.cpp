@@ -30,7 +30,7 @@ class Hunter {
       if (result_.worst.input.empty()) throw;
       result_.interrupted = true;
     }
-    result_.broken = result_.worst.outcome.status == hunted_status() || cost(result_.worst.outcome) > limit();
+    result_.broken = broken();
     result_.patterns = result_.trials + (evolution_ ? evolution_->probes : 0);
     return std::move(result_);
   }
@@ -47,6 +47,7 @@ class Hunter {
     return options_.memory ? static_cast<double>(limits.memory_bytes) : limits.cpu_seconds;
   }
   bool clearly_broken() const { return result_.worst.outcome.status == hunted_status(); }
+  bool broken() const { return clearly_broken() || cost(result_.worst.outcome) > limit(); }
 
   /// Where a run is stopped, and the hunt with it: well over the limit and, as far as the budget allows,
   /// an order of magnitude over the random input.
@@ -86,10 +87,14 @@ class Hunter {
     }
     if (!clearly_broken()) {
       breeder_.simplify(Profile(worst_), [&](const Profile& simpler) {
-        return !clearly_broken() && !clock_.expired() && attempt(simpler, 0.97);
+        return !clearly_broken() && !clock_.expired() && attempt(simpler, broken() ? 1 : 0.97);
       });
     }
-    if (breeder_.volume() > evolution_->probe_volume()) result_.forecast = evolution_->forecast(worst_);
+    if (breeder_.volume() <= evolution_->probe_volume()) return;
+    result_.forecast = evolution_->forecast(worst_);
+    // Where the cost comes from values, a short input costs as much, to within the noise, and shows why.
+    if (!broken() && attempt(breeder_.scaled(worst_, evolution_->probe_volume()), 0.8))
+      result_.worst.pattern += "; few rows suffice";
   }
 
   /// A pattern that promises far more than any tried so far, stripped of what does not matter.
