@@ -28,7 +28,8 @@ Follower::Follower(const spec::Spec& spec, const Roles& roles)
       roles_(roles),
       lines_(spec.nodes.size()),
       planned_(spec.fields.size()),
-      previous_(spec.fields.size()) {}
+      previous_(spec.fields.size()),
+      ways_(spec.fields.size()) {}
 
 void Follower::follow(const Profile& profile) {
   profile_ = &profile;
@@ -36,6 +37,21 @@ void Follower::follow(const Profile& profile) {
   std::ranges::fill(planned_, kBlank);
   std::ranges::fill(previous_, 0);
   for (LineState& line : lines_) line.rows = line.gap = 0;
+  for (const Field& field : spec_.fields) {
+    const Role& role = roles_[field.id];
+    const NodePattern& line = profile.nodes[field.node];
+    const SpanHabit& span = span_habits()[line.span];
+    Way& way = ways_[field.id] = {habits()[profile.fields[field.id].habit].draw, nullptr, field.id,
+                                  role.is_axis() ? 0 : profile.noise};
+    if (role.is_parent && shapes()[line.shape].is_tree) {
+      way.tree = shapes()[line.shape].edge;
+    } else if (role.right_end != kNone && span.left != nullptr) {
+      way.draw = span.left;
+      way.follows = role.right_end;
+    } else if (field.at_least != kNone && !role.is_axis() && span.right != nullptr) {
+      way.draw = span.right;
+    }
+  }
 }
 
 void Follower::enter(Walk& walk, const Node& repeat) {
@@ -149,8 +165,9 @@ Draw Follower::draw(Walk& walk, const Field& field, const Range& range) {
   }
   // Given a constant member, g++ would clear the whole struct first, which is slow.
   const std::span<const Int> recent(recent_.data(), std::min(seen_, recent_.size()));
-  return {walk.random,         range,  index,   count, pattern.seed, pattern.stride,
-          previous_[field.id], recent, line.gap};
+  return {
+      walk.random, range,   index, count, pattern.seed, pattern.stride, previous_[ways_[field.id].follows],
+      recent,      line.gap};
 }
 
 /// The part of what is on offer that the profile's scale allows.
@@ -180,30 +197,24 @@ Range Follower::window(Walk& walk, const Field& field, const spec::Offer& offer)
 Int Follower::choose(Walk& walk, const Field& field, const spec::Offer& offer, int attempt) {
   if (!field.is_array() && planned_[field.id] != kBlank) return planned_[field.id];
   const Role& role = roles_[field.id];
-  const NodePattern& line = profile_->nodes[field.node];
+  const Way& way = ways_[field.id];
   Draw d = draw(walk, field, window(walk, field, offer));
   if (attempt > 0) {
     // Later attempts go outside the window, and towards simple values, which break fewer conditions.
     if (attempt % 3 == 0 && role.kind != Role::Kind::size) d.range = offer.range;
     return attempt % 3 == 2 ? Chooser::value(walk, field, offer, attempt / 3) : walk.random.within(d.range);
   }
-  if (profile_->noise != 0 && !role.is_axis() && walk.random.one_in(profile_->noise))
+  if (way.noise != 0 && walk.random.one_in(way.noise))
     return d.range.clamp(habits()[walk.random.pick(kNoisyHabits)].draw(d));
-  if (role.is_parent && shapes()[line.shape].is_tree) {
+  if (way.tree != nullptr) {
     return offer.range.low +
-           shapes()[line.shape].edge({walk.random, {0, d.count}, d.index, d.count, line.seed}).first;
+           way.tree({walk.random, {0, d.count}, d.index, d.count, profile_->nodes[field.node].seed}).first;
   }
-  const SpanHabit& span = span_habits()[line.span];
-  if (role.right_end != kNone && span.left != nullptr) {
-    d.previous = previous_[role.right_end];
-    return d.range.clamp(span.left(d));
-  }
-  if (field.at_least != kNone && !role.is_axis() && span.right != nullptr)
-    return d.range.clamp(span.right(d));
-  return d.range.clamp(habits()[profile_->fields[field.id].habit].draw(d));
+  return d.range.clamp(way.draw(d));
 }
 
-Int Follower::value(Walk& walk, const Field& field, const spec::Offer& offer, int attempt) {
+// This runs once for every value of every case.
+[[gnu::flatten]] Int Follower::value(Walk& walk, const Field& field, const spec::Offer& offer, int attempt) {
   return recent_[seen_++ % recent_.size()] = previous_[field.id] = choose(walk, field, offer, attempt);
 }
 

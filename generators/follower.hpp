@@ -32,6 +32,14 @@ class Follower : public spec::Chooser {
     std::vector<uint32_t> order;
   };
 
+  /// How the profile fills one field.
+  struct Way {
+    Int (*draw)(const Draw&) = nullptr;
+    Edge (*tree)(const Draw&) = nullptr;  ///< if it is a parent in a tree
+    int follows = 0;                      ///< the field whose last value is Draw::previous
+    uint32_t noise = 0;
+  };
+
   Draw draw(spec::Walk& walk, const spec::Field& field, const Range& range);
   Range window(spec::Walk& walk, const spec::Field& field, const spec::Offer& offer) const;
   Int choose(spec::Walk& walk, const spec::Field& field, const spec::Offer& offer, int attempt);
@@ -45,6 +53,7 @@ class Follower : public spec::Chooser {
   std::vector<LineState> lines_;
   std::vector<Int> planned_;   ///< per field: a value that the row's edge or echo calls for
   std::vector<Int> previous_;  ///< per field
+  std::vector<Way> ways_;
   std::array<Int, 16> recent_{};
   size_t seen_ = 0;
 };

@@ -16,7 +16,20 @@ constexpr int kElementAttempts = 4;
 }  // namespace
 
 Builder::Builder(const Spec& spec, Walk::Mode mode)
-    : spec_(spec), walk_(spec, mode), failures_(spec.origins.size()) {}
+    : spec_(spec), walk_(spec, mode), failures_(spec.origins.size()) {
+  const auto is_plain = [](const Field& field) {
+    return !field.is_array() && !field.is_string() && field.checks.empty() && field.guides.empty() &&
+           field.choices.empty();
+  };
+  for (const Node& node : spec.nodes) {
+    const auto fields = spec.fields.begin() + node.first_field;
+    const bool whole_round = node.is_line() && node.children.empty() &&
+                             (node.is_operation() || spec.nodes[node.parent].children.size() == 1);
+    plain_.push_back(static_cast<char>(whole_round && !exact() && node.opening.empty() &&
+                                       node.closing.empty() &&
+                                       std::all_of(fields, fields + node.field_count, is_plain)));
+  }
+}
 
 bool Builder::repair(Case& draft, Sizes sizes, Chooser& chooser, uint64_t seed) {
   chooser_ = &chooser;
@@ -146,19 +159,40 @@ bool Builder::repeat(const Node& node) {
 
 /// Tries the chooser's operation twice, then each in turn.
 bool Builder::fresh_round(const Node& repeat) {
+  size_t choice = repeat.operations.empty() ? 0 : chooser_->operation(walk_, repeat);
+  const int first = repeat.operations.empty() ? repeat.head : repeat.operations[choice];
+  if (plain_[first] != 0 && !observer && plain_row(spec_.nodes[first])) return true;
   const size_t kinds = std::max<size_t>(repeat.operations.size(), 1);
   const Mark start = mark();
   const size_t draft_position = std::exchange(at_, draft_->rows.size());
   bool made = false;
-  for (size_t attempt = 0, choice = 0; !made && attempt < 2 + 3 * kinds; ++attempt) {
+  for (size_t attempt = 0; !made && attempt < 2 + 3 * kinds; ++attempt) {
     walk_.patient = attempt < 2 + kinds;
-    if (!repeat.operations.empty())
-      choice = attempt < 2 ? chooser_->operation(walk_, repeat) : (choice + 1) % kinds;
+    if (!repeat.operations.empty() && attempt > 0)
+      choice = attempt == 1 ? chooser_->operation(walk_, repeat) : (choice + 1) % kinds;
     made = round(repeat, repeat.operations.empty() ? kNone : repeat.operations[choice]);
     if (!made && !roll_back(start)) break;
   }
   at_ = draft_position;
   return made;
+}
+
+/// The usual row needs none of the means for mending and undoing. If a range is empty, it changes nothing.
+bool Builder::plain_row(const Node& line) {
+  const size_t first_cell = out_.cells.size();
+  out_.rows.push_back({static_cast<uint32_t>(line.id), static_cast<uint32_t>(first_cell)});
+  chooser_->open(walk_, line, 0);
+  for (int id = line.first_field; id < line.first_field + line.field_count; ++id) {
+    const Field& field = spec_.fields[id];
+    const Offer offer{walk_.range(field)};
+    if (offer.range.empty()) {
+      out_.rows.pop_back();
+      out_.cells.resize(first_cell);
+      return false;
+    }
+    out_.cells.push_back(walk_.slots[id] = offer.range.clamp(chooser_->value(walk_, field, offer, 0)));
+  }
+  return true;
 }
 
 bool Builder::round(const Node& repeat, int operation) {

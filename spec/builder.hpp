@@ -66,6 +66,7 @@ class Builder {
   bool block(const Node& parent);
   bool repeat(const Node& node);
   bool fresh_round(const Node& repeat);
+  bool plain_row(const Node& line);
   bool round(const Node& repeat, int operation);
   bool line(const Node& node, bool droppable);
   bool row(const Node& node, const Int* draft, int attempt);
@@ -105,6 +106,8 @@ class Builder {
   bool too_large_ = false;
   size_t wasted_ = 0;
   std::vector<size_t> failures_;
+  std::vector<char>
+      plain_;  ///< per node: a line that is a whole round, of numbers with bounds and nothing else
 };
 
 }  // namespace lockstep::spec

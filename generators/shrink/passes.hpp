@@ -12,6 +12,7 @@ void drop_positions(Shrinker& s);
 void merge_rounds(Shrinker& s);
 void change_operations(Shrinker& s);
 void swap_rounds(Shrinker& s);
+void replace_rounds(Shrinker& s);
 
 void simplify_families(Shrinker& s);
 void lower_dimensions(Shrinker& s);

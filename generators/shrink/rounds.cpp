@@ -1,4 +1,6 @@
 // Passes over a repeat's rounds. A gain may change every later run, so each looks them up afresh.
+#include <set>
+
 #include "generators/shrink/passes.hpp"
 
 namespace lockstep::generators {
@@ -103,6 +105,31 @@ void change_operations(Shrinker& s) {
         change_operation(s.spec, s.roles, draft, run.starts[round], operation);
       });
     });
+  });
+}
+
+/// A round is often there only to bring a large value into play, which another line could hold itself.
+void replace_rounds(Shrinker& s) {
+  each_round(s, [&](const Run& run, size_t round) {
+    const std::vector<Spot> spots = numbers_of(s.spec, s.current());
+    std::set<Int> values;
+    for (const Spot& spot : spots) {
+      const Int value = spot.in(s.current());
+      if (spec::magnitude(value) > 8) values.insert({value - 1, value, value + 1});
+    }
+    if (spots.size() > s.effort() || values.size() > s.effort()) return false;
+    for (const Spot& spot : spots) {
+      const bool gone = spot.row >= run.starts[round] && spot.row < run.starts[round + 1];
+      if (gone || s.roles[spot.field].is_axis()) continue;
+      for (const Int value : values) {
+        const auto replaced = [&](Case& draft) {
+          spot.in(draft) = value;
+          erase_rounds(draft, run, round, 1);
+        };
+        if (s.attempt(Sizes::recount, replaced)) return true;
+      }
+    }
+    return false;
   });
 }
 

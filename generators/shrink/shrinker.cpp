@@ -174,6 +174,9 @@ void Shrinker::try_smallest_cases(size_t budget) {
 void Shrinker::search(size_t patience) {
   const auto size = [](const Case& input) { return input.items() + input.characters.size(); };
   if (size(best_) > kLargestSearched) return;
+  const size_t gains = gains_;
+  replace_rounds(*this);
+  if (gains_ > gains) shrink();
   try_smallest_cases(patience / 6);
 
   Mutator mutator(spec);

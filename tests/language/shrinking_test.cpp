@@ -127,6 +127,18 @@ TEST(Shrinking, TakesEvaluationsLogarithmicInTheIrrelevantRows) {
   EXPECT_LT(evaluations(30'000), 3 * evaluations(30));
 }
 
+TEST(Shrinking, MovesALargeValueIntoAnotherRowToSaveALine) {
+  const Spec spec =
+      Spec::parse("q where 1 <= q <= 9\nrepeat q where 0 <= x <= 10^9\n  move: 1 x\n  look: 2 x");
+  generators::Shrinker shrinker(spec, spec::read(spec, "2\n1 777777\n2 0\n"),
+                                [&](const Case& input, const std::string&) {
+                                  return sum_of(values_of(spec, input, "x")) == 777777 &&
+                                         spec.nodes[input.rows.back().node].label == "look";
+                                });
+  shrinker.search(0);
+  EXPECT_EQ(spec::print(spec, shrinker.best()), "1\n2 777777\n");
+}
+
 TEST(Shrinking, FindsTheShortestStringWithTheFirstLetters) {
   const Spec spec = Spec::parse("s where s in [a-z], |s| <= 99");
   generators::Shrinker shrinker(spec, spec::read(spec, "thequickbrownfoxjumpsoverthelevel"),
