@@ -73,6 +73,13 @@ class Reader::Pass {
                                                          : walk_.show(field.id);
   }
 
+  /// Whether a bound comes from a count of rows or elements, rather than from a condition.
+  bool is_count(int origin) const {
+    const std::string text = spec_.origins[origin].text();
+    return std::ranges::any_of(spec_.nodes, [&](const Node& node) { return node.count.text == text; }) ||
+           std::ranges::any_of(spec_.fields, [&](const Field& field) { return field.length.text == text; });
+  }
+
   [[noreturn]] void fail_range(const Field& field) const {
     for (const bool implied : {false, true}) {
       for (const Bound& bound : field.bounds) {
@@ -80,6 +87,9 @@ class Reader::Pass {
         walk_.fault = nullptr;
         walk_.tighten(range, bound);
         if (bound.implied != implied || range.contains(walk_.slots[field.id])) continue;
+        if (walk_.fault == nullptr && is_count(bound.origin))
+          fail(label(field) + " = " + shown(field) + " makes the count " +
+               spec_.origins[bound.origin].text() + " negative");
         if (walk_.fault != nullptr || bound.rest.parts.empty()) fail_value(field, {bound.origin});
         fail(label(field) + " = " + shown(field) + " breaks " + spec_.origins[bound.origin].text() +
              ": here it must be at " +

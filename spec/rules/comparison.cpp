@@ -101,22 +101,53 @@ class ComparisonBinder {
   bool closing_ = false;
 };
 
+struct Side {
+  const Term& term;
+  const Value& value;
+};
+
+/// 1.0 and 200.000 are whole numbers, but whoever writes them does not mean the integers 1 and 200.
+bool written_as_decimal(const Term& term) {
+  if (term.is_call("neg")) return written_as_decimal(term.operands[0]);
+  const std::string text = term.at.text();
+  return term.kind == Term::Kind::number && text.find('.') != std::string::npos &&
+         text.find_first_of("eE") == std::string::npos;
+}
+
+/// Such as 1/2, which is 0.
+bool is_rounded_fraction(const Term& term) {
+  if (term.is_call("neg")) return is_rounded_fraction(term.operands[0]);
+  if (!term.is_call("/")) return false;
+  const Term& above = term.operands[0].is_call("neg") ? term.operands[0].operands[0] : term.operands[0];
+  const Term& below = term.operands[1];
+  return above.kind == Term::Kind::number && below.kind == Term::Kind::number &&
+         above.decimals + below.decimals == 0 && below.value != 0 && above.value % below.value != 0;
+}
+
+/// Refuses a constant whose spelling shows that its author took the other side for another type.
+void refuse_misread_bound(const Binder& binder, const Side& bound, const Side& bounded,
+                          const Context& context, const Location& at) {
+  const int field = binder.last_field(bounded.value.expression);
+  if (field == kNone || binder.spec.expressions[bound.value.expression].op != Op::constant) return;
+  if (!context.reads_decimals && (bound.value.decimals > 0 || written_as_decimal(bound.term))) {
+    throw SpecError(
+        at, "a decimal bound on the integer " + bounded.term.at.text(),
+        "If it is a real number, add: " + binder.spec.fields[field].name + " with 6 decimals" +
+            (bound.value.decimals > 0 ? "" : ". If not, write the bound without a point, as in 200_000."));
+  }
+  if (bounded.value.decimals > 0 && is_rounded_fraction(bound.term)) {
+    throw SpecError(bound.term.at, "/ rounds down, so this is not the fraction that it looks like",
+                    "Write it with a point, as in 0.5.");
+  }
+}
+
 /// The two sides as numbers. Strings compare through their order.
 std::pair<int, int> comparable(Binder& binder, const Term& left, const Term& right, Context& context,
                                const Location& at) {
   Value a = binder.value(left, context);
   Value b = binder.value(right, context);
-  if (a.decimals + b.decimals > 0 && !context.reads_decimals) {
-    for (const auto& [own, other] : {std::pair{&a, &right}, std::pair{&b, &left}}) {
-      const int expression = own == &a ? b.expression : a.expression;
-      if (own->decimals == 0 || binder.spec.expressions[own->expression].op != Op::constant ||
-          binder.last_field(expression) == kNone)
-        continue;
-      throw SpecError(at, "a decimal bound on the integer " + other->at.text(),
-                      "If it is a real number, add: " +
-                          binder.spec.fields[binder.last_field(expression)].name + " with 6 decimals");
-    }
-  }
+  refuse_misread_bound(binder, {left, a}, {right, b}, context, at);
+  refuse_misread_bound(binder, {right, b}, {left, a}, context, at);
   binder.align(a, b, at);
   if (a.type != Value::Type::text) return {a.expression, b.expression};
   return {binder.spec.expressions.make(Op::compare_text, a.expression, b.expression),

@@ -12,7 +12,22 @@ constexpr std::pair<std::string_view, std::string_view> kSymbols[] = {
     {"<=", "<="},     {">=", ">="},     {"==", "=="},     {"!=", "!="},     {"+=", "+="},
     {"-=", "-="},     {"\u2264", "<="}, {"\u2265", ">="}, {"\u2a7d", "<="}, {"\u2a7e", ">="},
     {"\u2266", "<="}, {"\u2267", ">="}, {"\u2260", "!="}, {"\u00d7", "*"},  {"\u00b7", "*"},
-    {"\u22c5", "*"},  {"\u2212", "-"}};
+    {"\u22c5", "*"},  {"\u2212", "-"},  {"\u2013", "-"},  {"\u2217", "*"},  {"\u2223", "|"}};
+constexpr std::pair<std::string_view, std::string_view> kLatexCommands[] = {
+    {"le", "<="}, {"leq", "<="}, {"leqslant", "<="}, {"leqq", "<="}, {"lt", "<"},
+    {"ge", ">="}, {"geq", ">="}, {"geqslant", ">="}, {"geqq", ">="}, {"gt", ">"},
+    {"ne", "!="}, {"neq", "!="}, {"cdot", "*"},      {"times", "*"}};
+/// Indexed by the digit.
+constexpr std::string_view kSuperscripts[] = {"\u2070", "\u00b9", "\u00b2", "\u00b3", "\u2074",
+                                              "\u2075", "\u2076", "\u2077", "\u2078", "\u2079"};
+/// What the usual powers of ten become when a web page is copied as plain text.
+constexpr std::string_view kFlattenedPowers[] = {"103", "104", "105",  "106",  "107",
+                                                 "108", "109", "1012", "1015", "1018"};
+/// Operators of programming languages, with what to write here.
+constexpr std::pair<std::string_view, std::string_view> kForeignOperators[] = {
+    {"**", "Write a power as 10^5."},
+    {"<<", "Write a power as 2^20."},
+    {"//", "A comment starts with #, and / already rounds down."}};
 constexpr std::string_view kSingleSymbols = "<>=+-*/%^()[]{}|,;:";
 constexpr std::string_view kOtherBlanks[] = {"\r", "\u00a0", "\u2009", "\u202f", "\u200b", "\ufeff"};
 
@@ -31,6 +46,11 @@ class Lexer {
     }
     if (sees("\xff\xfe") || sees("\xfe\xff"))
       throw SpecError(here(0), "the spec is UTF-16", "Save it as UTF-8.");
+    if (const size_t first = text_.find('\r');
+        first < text_.find_last_not_of("\r\n") && text_.find('\n') > text_.find_last_not_of("\r\n")) {
+      throw SpecError({source_, first, first}, "the spec's lines end in CR alone",
+                      "Save it with LF or CRLF.");
+    }
     if (sees("\ufeff")) at_ = 3;
     while (at_ < text_.size()) physical_line();
     finish_statement();
@@ -61,7 +81,12 @@ class Lexer {
     const size_t indent = skip_blanks();
     if (line_.tokens.empty()) line_.indent = indent;
     for (; peek() != '\n' && peek() != '#'; skip_blanks()) {
-      line_.tokens.push_back(token());
+      if (peek() == '$' && among_conditions()) {  // LaTeX's; among items it would be a literal
+        ++at_;
+        continue;
+      }
+      if (!take_superscript()) line_.tokens.push_back(token());
+      refuse_flattened_power();
       if (line_.tokens.size() > kMaxStatementTokens) {
         throw SpecError(line_.tokens.back().at,
                         "a statement may have at most " + std::to_string(kMaxStatementTokens) + " tokens",
@@ -72,6 +97,41 @@ class Lexer {
     ++at_;
     if (!line_.tokens.empty() && !line_.tokens.back().is(",") && !line_.tokens.back().is(";"))
       finish_statement();
+  }
+
+  bool among_conditions() const {
+    return std::ranges::any_of(line_.tokens, [](const Token& token) { return token.is("where"); });
+  }
+
+  /// A raised number is ^ and that number.
+  bool take_superscript() {
+    const size_t begin = at_;
+    std::string digits;
+    for (;;) {
+      const auto* digit =
+          std::ranges::find_if(kSuperscripts, [&](std::string_view raised) { return sees(raised); });
+      if (digit == std::end(kSuperscripts)) break;
+      digits += static_cast<char>('0' + (digit - kSuperscripts));
+      at_ += digit->size();
+    }
+    if (digits.empty()) return false;
+    line_.tokens.push_back({Token::Kind::symbol, "^", here(begin)});
+    line_.tokens.push_back({Token::Kind::number, digits, here(begin)});
+    return true;
+  }
+
+  /// After a symbol that was pasted rather than typed, 105 is far more often 10^5 than itself.
+  void refuse_flattened_power() const {
+    if (line_.tokens.size() < 2) return;
+    const Token& number = line_.tokens.back();
+    const Token& before = line_.tokens[line_.tokens.size() - 2];
+    if (number.kind != Token::Kind::number || before.kind != Token::Kind::symbol ||
+        static_cast<unsigned char>(text_[before.at.begin]) < 0x80 ||
+        std::ranges::find(kFlattenedPowers, number.text) == std::end(kFlattenedPowers))
+      return;
+    throw SpecError(
+        number.at, number.text + " looks like a power of ten that lost its exponent in pasting",
+        "Write 10^" + number.text.substr(2) + ", or (" + number.text + ") if you mean that number.");
   }
 
   void finish_statement() {
@@ -103,6 +163,12 @@ class Lexer {
     if (peek() == '[' && !line_.tokens.empty() && line_.tokens.back().is("in")) {
       return made(Token::Kind::characters, enclosed(']'));
     }
+    if (peek() == '\\' && is_letter(peek(1))) return made(Token::Kind::symbol, latex_command());
+    for (const auto& [spelling, cure] : kForeignOperators) {
+      if (!sees(spelling)) continue;
+      at_ += spelling.size();
+      throw SpecError(here(begin), "there is no operator " + std::string(spelling), std::string(cure));
+    }
     for (const auto& [spelling, meaning] : kSymbols) {
       if (!sees(spelling)) continue;
       at_ += spelling.size();
@@ -115,12 +181,21 @@ class Lexer {
                     cure_for(symbol));
   }
 
+  std::string_view latex_command() {
+    const size_t begin = at_++;
+    while (is_letter(peek())) ++at_;
+    for (const auto& [name, meaning] : kLatexCommands) {
+      if (text_.substr(begin + 1, at_ - begin - 1) == name) return meaning;
+    }
+    throw SpecError(here(begin), "unknown LaTeX command " + here(begin).text(), cure_for('\\'));
+  }
+
   static std::string cure_for(char symbol) {
     switch (symbol) {
       case '\'': return "Write strings in double quotes, and large numbers as 200_000.";
       case '&': return "Separate conditions with a comma.";
       case '.': return "Write an array as a[n], a range as 1 <= x <= n, and a fraction as 0.5.";
-      case '\\': return "Write <=, >= and * in place of LaTeX commands.";
+      case '\\': return "Of LaTeX, only comparisons such as \\le, and \\cdot and \\times, are understood.";
       default: return "Names are ASCII letters, digits and _. Quote a literal, as in \"?\".";
     }
   }

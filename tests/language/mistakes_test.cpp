@@ -46,6 +46,17 @@ TEST(Mistakes, AreRefusedEachWithItsPlaceAndCure) {
     {"n where 5 <= n <= 3", "1:9", "at least 5 and at most 3"},
     {"n k where 1 <= n <= 5, 6 <= k <= n", "1:24", "at least 6 and at most 5"},
     {"n m k where 1 <= k, k <= n, m <= 5", "1:27", "k <= n; m <= 5  or  k <= n <= 5; k <= m <= 5"},
+    {"x where 0.0 <= x <= 1.0", "1:9", "x with 6 decimals"},
+    {"n where 1 <= n <= 200.000", "1:9", "without a point"},
+    {"x where x with 2 decimals, 0 <= x <= 1/2", "1:38", "as in 0.5"},
+    {"n where 1≤n≤2⋅105", "1:15", "Write 10^5, or (105)"},
+    {"x where −109 ≤ x ≤ 9", "1:10", "Write 10^9"},
+    {"n where 1 <= n <= 10**5", "1:21", "10^5"},
+    {"n where 1 <= n <= 1<<20", "1:20", "2^20"},
+    {"n where 1 <= n <= 9 // rows", "1:21", "starts with #"},
+    {"n where 1 \\le n \\le \\sqrt 9", "1:21", "\\cdot"},
+    {"# rows\rn where 1 <= n <= 9\r", "1:7", "LF or CRLF"},
+    {"$ n where 1 <= n <= 9", "1:1", "Quote a literal"},
     {"n where n >= 1", "1:1", "no upper bound"},
     {"s where s in [a-z]", "1:1", "|s| <= 100"},
     {"q where 1 <= q <= 9\nrepeat q where 1 <= x, y <= 9, x < y\n  a: 1 x\n  b: 2 y", "2:32", "applies nowhere"},
@@ -88,6 +99,10 @@ TEST(Expressions, MeanWhatTheReferenceSays) {
                                                       {"2*10^{5}", "200000"},
                                                       {"1.5*10^5", "150000"},
                                                       {"5×10^5 − 2·3", "499994"},
+                                                      {"2⋅10⁵ – 10¹²", "-999999800000"},
+                                                      {"$2 \\cdot 10^{5} \\times3$", "600000"},
+                                                      {"2×(105) + 105", "315"},
+                                                      {"1.5e3", "1500"},
                                                       {"-10^2", "-100"},
                                                       {"2^3^2", "512"},
                                                       {"-7 / 2", "-4"},
@@ -100,6 +115,18 @@ TEST(Expressions, MeanWhatTheReferenceSays) {
   for (const auto& [expression, value] : rows)
     EXPECT_EQ(range_of(std::string("x where x = ") + expression), std::string(value) + " " + value)
         << expression;
+}
+
+TEST(Expressions, MayBeComparedInLatex) {
+  EXPECT_EQ(range_of("n where $1 \\le n \\lt 10^{5}$"), "1 99999");
+  EXPECT_EQ(range_of("n where 9\\geq n\\gt2"), "3 9");
+}
+
+TEST(Counts, ThatAnInputMakesNegativeAreNamed) {
+  EXPECT_THAT(complaint(Spec::parse("n where 1 <= n <= 5\nrepeat n - 3\n  x where 1 <= x <= 2"), "1\n"),
+              HasSubstr("n = 1 makes the count n - 3 negative"));
+  EXPECT_THAT(complaint(Spec::parse("n where 1 <= n <= 5\na[n - 2] where 1 <= a <= 2"), "1\n"),
+              HasSubstr("n = 1 makes the count n - 2 negative"));
 }
 
 TEST(Commas, MakeListsOnlyWhereTheReferenceSays) {
