@@ -44,12 +44,28 @@ std::string overview(const std::string& program, const Host& host) {
              program);
 }
 
+std::vector<Option> options_offered(std::span<const Option> options, const Host& host) {
+  std::vector<Option> offered;
+  std::ranges::copy_if(options, std::back_inserter(offered),
+                       [&](const Option& option) { return !host.pair || serves_pairs(option); });
+  return offered;
+}
+
+void refuse_what_a_pair_lacks(const Command& command, const Arguments& arguments) {
+  for (const std::span<const Option> options : {command.options, shared_options()}) {
+    for (const Option& option : options) {
+      if (!serves_pairs(option) && arguments.has(option.long_name()))
+        throw UsageError("this program tests its own pair, and takes no --" + option.long_name());
+    }
+  }
+}
+
 std::string help_for(const Command& command, const std::string& program, const Host& host) {
   std::string text =
       fmt::format("Usage: {} {} [options]\n\n{}\n\n", program, usage_of(command, host), command.summary);
   if (!host.pair) text += fmt::format("Example:\n  {} {}\n\n", program, command.example);
-  if (!command.options.empty()) text += describe("Options", command.options) + "\n";
-  return text + describe("Options of every command", shared_options());
+  if (!command.options.empty()) text += describe("Options", options_offered(command.options, host)) + "\n";
+  return text + describe("Options of every command", options_offered(shared_options(), host));
 }
 
 const Command& find_command(const std::string& word, const Host& host) {
@@ -58,6 +74,9 @@ const Command& find_command(const std::string& word, const Host& host) {
   const auto distance = [&](const Command* command) { return spec::edit_distance(name, command->name); };
   const Command* nearest = *std::ranges::min_element(offered, {}, distance);
   if (distance(nearest) == 0) return *nearest;
+  if (word.starts_with('-'))
+    throw UsageError("expected a command, found " + spec::quoted_token(word) +
+                     "; options follow the command");
   throw UsageError("unknown command " + spec::quoted_token(word) +
                    (distance(nearest) <= 2 ? fmt::format("; did you mean {}?", nearest->name) : ""));
 }
@@ -97,6 +116,7 @@ int dispatch(std::vector<std::string> words, const std::string& program, const H
     elsewhere.insert(elsewhere.end(), other->options.begin(), other->options.end());
   Arguments arguments = Arguments::parse(words, command.options, elsewhere, !host.pair && &command != &kInit);
   if (arguments.has("help")) return say(help_for(command, program, host));
+  if (host.pair) refuse_what_a_pair_lacks(command, arguments);
   call.emplace(host, program, std::string(command.name), std::move(arguments));
   int exit = kInterrupted;
   try {

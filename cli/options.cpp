@@ -95,6 +95,13 @@ std::string trimmed(std::string_view text) {
 
 std::span<const Option> shared_options() { return kSharedOptions; }
 
+bool serves_pairs(const Option& option) {
+  constexpr std::string_view kRefused[] = {"engine",      "oracle",       "reference", "checker",
+                                           "problem",     "oracle-where", "tolerance", "input-file",
+                                           "output-file", "lines"};
+  return std::ranges::find(kRefused, option.name) == std::end(kRefused);
+}
+
 Arguments Arguments::parse(const std::vector<std::string>& words, std::span<const Option> own,
                            std::span<const Option> elsewhere, bool use_conf) {
   std::vector<Option> accepted(own.begin(), own.end());

@@ -29,6 +29,9 @@ struct Option {
 /// Those that every command accepts.
 std::span<const Option> shared_options();
 
+/// False for the options that name a problem or describe separate programs: a library's pair has neither.
+bool serves_pairs(const Option& option);
+
 /// The getters throw UsageError, naming the option, for a value of the wrong form.
 class Arguments {
  public:

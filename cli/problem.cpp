@@ -22,9 +22,12 @@ const fuzz::Builtin* find_builtin(const Host& host, const std::string& name) {
   return found == host.builtins.end() ? nullptr : &*found;
 }
 
+/// Where PROBLEM may be left out. A bare word that names no file is taken for a mistyped problem.
 bool names_a_problem(const Host& host, const std::string& word) {
   std::error_code unreadable;
-  return find_builtin(host, word) != nullptr || word.ends_with(".spec") ||
+  const bool mistyped = word != "-" && word.find_first_of("./") == std::string::npos && !word.empty() &&
+                        !std::filesystem::exists(word, unreadable);
+  return mistyped || find_builtin(host, word) != nullptr || word.ends_with(".spec") ||
          std::filesystem::exists(std::filesystem::path(word) / kFolderSpec, unreadable);
 }
 
@@ -37,18 +40,37 @@ std::string folder_name(const std::filesystem::path& folder) {
   return own.empty() ? "problem" : own;
 }
 
+/// A file of another name may be an input or a program whose PROBLEM was forgotten. An input of numbers even
+/// parses, as lines of literals.
+spec::Spec read_spec(const std::filesystem::path& path) {
+  if (path.extension() == ".spec") return spec::Spec::parse(fuzz::read_file(path), path);
+  const std::string hint = fmt::format(
+      "{} was taken for the PROBLEM, which comes first: a built-in name or a .spec file", path.string());
+  try {
+    spec::Spec spec = spec::Spec::parse(fuzz::read_file(path), path);
+    if (!spec.fields.empty()) return spec;
+  } catch (const spec::SpecError& error) {
+    throw UsageError(fmt::format("{}\n{}", error.what(), hint));
+  }
+  throw UsageError(hint);
+}
+
 fuzz::Setup read_problem(const Host& host, const std::string& argument) {
   std::error_code unreadable;
   std::filesystem::path path = argument;
   if (std::filesystem::is_directory(path, unreadable)) path /= kFolderSpec;
   if (!std::filesystem::exists(path, unreadable) && !argument.ends_with(".spec") &&
       !std::filesystem::is_directory(argument, unreadable)) {
+    if (std::filesystem::exists(argument + ".spec", unreadable)) {
+      throw UsageError(
+          fmt::format("unknown problem {}; did you mean {}.spec?", spec::quoted_token(argument), argument));
+    }
     std::string known;
     for (const fuzz::Builtin& builtin : host.builtins) known += fmt::format("{}, ", builtin.name);
-    throw UsageError(fmt::format("unknown problem {}; give {}or the path of a .spec file",
+    throw UsageError(fmt::format("unknown problem {}, and no such file; give {}or the path of a .spec file",
                                  spec::quoted_token(argument), known));
   }
-  spec::Spec spec = spec::Spec::parse(fuzz::read_file(path), path);
+  spec::Spec spec = read_spec(path);
   const std::string name = path.filename() == kFolderSpec
                                ? folder_name(path.has_parent_path() ? path.parent_path() : ".")
                                : path.stem().string();
@@ -98,10 +120,6 @@ runner::Program Invocation::program_from(const std::string& argument) const {
 }
 
 void Invocation::add_programs(fuzz::Setup& setup, bool needs_engine) const {
-  for (const char* option : {"engine", "oracle", "reference", "checker"}) {
-    if (host.pair && args.has(option))
-      throw UsageError(fmt::format("this program tests its own pair, and takes no --{}", option));
-  }
   for (const std::string& engine : args.list("engine")) setup.engines.push_back(program_from(engine));
   const std::pair<const char*, std::optional<runner::Program>*> programs[] = {
       {"oracle", &setup.oracle},

@@ -50,9 +50,13 @@ std::string extent_text(const Invocation& call, const fuzz::Summary& summary) {
   }
   if (progress.sanitized > 0) text += fmt::format("sanitized  {}\n", counted(progress.sanitized, "case"));
   if (progress.edges > 0) {
-    text += fmt::format("coverage   {}; {} never ran{}\n", counted(progress.edges, "edge"),
-                        counted(summary.unrun_lines.size(), "line"),
-                        summary.unrun_lines.empty() || call.args.has("lines") ? "" : " (see --lines)");
+    text += "coverage   " + counted(progress.edges, "edge");
+    // An empty list may only mean that there is no line data, as with a library's pair.
+    if (!summary.unrun_lines.empty()) {
+      text += fmt::format("; {} never ran{}", counted(summary.unrun_lines.size(), "line"),
+                          call.args.has("lines") ? "" : " (see --lines)");
+    }
+    text += "\n";
   }
   for (const fuzz::UnrunLine& line :
        call.args.has("lines") ? summary.unrun_lines : std::vector<fuzz::UnrunLine>()) {

@@ -132,9 +132,7 @@ class Replayer {
 
 int run_replay(Invocation& call) {
   // Cases from a user's generator alone have no PROBLEM.
-  const std::vector<std::string>& words = call.args.positional;
-  fuzz::Setup setup =
-      call.problem(!call.args.has("engine") || (!words.empty() && !std::filesystem::exists(words[0])));
+  fuzz::Setup setup = call.problem(!call.args.has("engine"));
   call.add_programs(setup);
   const std::vector<Replayed> files = files_to_replay(call, setup);
   call.json()["fixed"] = nlohmann::ordered_json::array();

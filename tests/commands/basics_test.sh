@@ -36,6 +36,19 @@ test_bad_arguments_get_one_clear_message() {
   refuses "broken.cpp:1:21: error" fuzz candy --engine broken.cpp
 }
 
+test_a_forgotten_or_mistyped_problem_is_named_as_such() {
+  printf '2\n1 2\n' >case.in
+  refuses "case.in was taken for the PROBLEM" validate case.in
+  refuses "naive.c was taken for the PROBLEM" fuzz naive.c
+  refuses "did you mean sums.spec?" generate sums
+  refuses "options follow the command" --seed 1 fuzz candy
+  printf 'problem = sums.spec\nengine = slips.c\n' >lockstep.conf
+  refuses 'unknown problem "candyy"' fuzz candyy
+  refuses 'unknown problem "candyy"' replay candyy
+  refuses 'unknown problem "candyy"' minimise candyy case.in
+  refuses "cannot read gone.in" replay gone.in
+}
+
 test_inputs_as_people_save_them_give_the_same_answer() {
   local sample=$root/corpus/rotation/samples/rotation-1 edit
   for edit in 's/$/\r/' '1s/^/\xef\xbb\xbf/' 's/ /\t/g' 's/$/ \n/'; do
