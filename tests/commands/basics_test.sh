@@ -1,5 +1,5 @@
 # Each command as a new user meets it, and what bad input does to it.
-# shellcheck shell=bash disable=SC2154
+# shellcheck shell=bash disable=SC2016,SC2154
 
 # refuses WORDS ARGUMENT...: exit 2, with those words on stderr and in the JSON.
 refuses() {
