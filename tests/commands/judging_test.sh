@@ -1,5 +1,5 @@
 # Who is blamed, and for what. Each program prints the sum of a list, apart from its one habit.
-# shellcheck shell=bash disable=SC2154
+# shellcheck shell=bash disable=SC2154,SC2016
 
 # program FILE [STATEMENTS] [TYPE]: the statements run before the sum is printed.
 program() {
