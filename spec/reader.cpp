@@ -76,8 +76,10 @@ class Reader::Pass {
   /// Whether a bound comes from a count of rows or elements, rather than from a condition.
   bool is_count(int origin) const {
     const std::string text = spec_.origins[origin].text();
-    return std::ranges::any_of(spec_.nodes, [&](const Node& node) { return node.count.text == text; }) ||
-           std::ranges::any_of(spec_.fields, [&](const Field& field) { return field.length.text == text; });
+    return std::any_of(spec_.nodes.begin(), spec_.nodes.end(),
+                       [&](const Node& node) { return node.count.text == text; }) ||
+           std::any_of(spec_.fields.begin(), spec_.fields.end(),
+                       [&](const Field& field) { return field.length.text == text; });
   }
 
   [[noreturn]] void fail_range(const Field& field) const {

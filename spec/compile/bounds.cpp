@@ -115,7 +115,10 @@ void check_bounded(const Spec& spec, const Field& field) {
       throw SpecError(
           spec.origins[bound.origin],
           name + (field.decimals > 0 ? ", without its decimal point," : "") + " can leave -2^63 .. 2^64-1",
-          "Read a longer number as a string: " + name + " in [0-9], |" + name + "| <= 30.");
+          ("Read a longer number as a string: " + name)
+              .append(" in [0-9], |")
+              .append(name)
+              .append("| <= 30."));
     }
   }
 }

@@ -198,8 +198,9 @@ void KeyBag::remove(uint64_t code) {
 
 void VertexNumbers::reset(const Range& labels) {
   constexpr Int kLargestDirect = 1 << 21;
-  for (size_t number = 0; number < labels_.size() && !direct_.empty(); ++number)
-    direct_[static_cast<size_t>(labels_[number] - first_label_)] = 0;
+  for (const Int label : labels_) {
+    if (is_direct(label)) direct_[static_cast<size_t>(label - first_label_)] = 0;
+  }
   first_label_ = labels.low;
   direct_.resize(labels.empty() || labels.high - labels.low >= kLargestDirect
                      ? 0
@@ -209,7 +210,7 @@ void VertexNumbers::reset(const Range& labels) {
 }
 
 uint32_t VertexNumbers::operator()(Int label) {
-  if (!direct_.empty()) {
+  if (is_direct(label)) {
     uint32_t& known = direct_[static_cast<size_t>(label - first_label_)];
     if (known == 0) {
       labels_.push_back(label);

@@ -91,13 +91,17 @@ class KeyBag {
 /// Numbers vertices from 0 as they appear.
 class VertexNumbers {
  public:
-  /// `labels` is every label that may come.
+  /// Labels outside the range are numbered too, but more slowly.
   void reset(const Range& labels);
   uint32_t operator()(Int label);
   Int label(uint32_t number) const { return labels_[number]; }
   size_t size() const { return labels_.size(); }
 
  private:
+  bool is_direct(Int label) const {
+    return label >= first_label_ && label - first_label_ < static_cast<Int>(direct_.size());
+  }
+
   KeyTable table_;
   std::vector<uint32_t> direct_;  ///< in place of the table, for a modest range: number + 1 by label
   Int first_label_ = 0;

@@ -306,7 +306,8 @@ class ConditionParser {
       std::string right = " " + cursor_.take().text + " ";
       right += parse_expression(cursor_).at.text();
       std::string each;
-      for (const Term& term : list) each += (each.empty() ? "" : "; ") + left + term.at.text() + right;
+      for (const Term& term : list)
+        each.append(each.empty() ? "" : "; ").append(left).append(term.at.text()).append(right);
       throw SpecError(start.peek().at, "this comma could make a list or separate two conditions",
                       "Write either  " + left + list[0].at.text() + "; " +
                           joined_terms({list.begin() + 1, list.end()}) + right + "  or  " + each);

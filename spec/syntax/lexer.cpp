@@ -100,7 +100,8 @@ class Lexer {
   }
 
   bool among_conditions() const {
-    return std::ranges::any_of(line_.tokens, [](const Token& token) { return token.is("where"); });
+    return std::any_of(line_.tokens.begin(), line_.tokens.end(),
+                       [](const Token& token) { return token.is("where"); });
   }
 
   /// A raised number is ^ and that number.
@@ -108,8 +109,8 @@ class Lexer {
     const size_t begin = at_;
     std::string digits;
     for (;;) {
-      const auto* digit =
-          std::ranges::find_if(kSuperscripts, [&](std::string_view raised) { return sees(raised); });
+      const auto* digit = std::find_if(std::begin(kSuperscripts), std::end(kSuperscripts),
+                                       [&](std::string_view raised) { return sees(raised); });
       if (digit == std::end(kSuperscripts)) break;
       digits += static_cast<char>('0' + (digit - kSuperscripts));
       at_ += digit->size();
@@ -127,7 +128,8 @@ class Lexer {
     const Token& before = line_.tokens[line_.tokens.size() - 2];
     if (number.kind != Token::Kind::number || before.kind != Token::Kind::symbol ||
         static_cast<unsigned char>(text_[before.at.begin]) < 0x80 ||
-        std::ranges::find(kFlattenedPowers, number.text) == std::end(kFlattenedPowers))
+        std::find(std::begin(kFlattenedPowers), std::end(kFlattenedPowers), number.text) ==
+            std::end(kFlattenedPowers))
       return;
     throw SpecError(
         number.at, number.text + " looks like a power of ten that lost its exponent in pasting",
