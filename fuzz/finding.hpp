@@ -55,7 +55,7 @@ struct Finding {
 /// printable and cut short.
 std::string to_record(const Finding& finding);
 /// Without the input and the answer. Throws std::runtime_error if the record is damaged.
-Finding from_record(std::string_view record);
+Finding from_record(std::string_view text);
 
 /// XXH3-64, in 16 hex digits.
 std::string content_id(std::string_view text);

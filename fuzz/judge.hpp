@@ -56,7 +56,7 @@ class Judge {
   std::optional<Failure> confirm(std::string_view input, const Failure& suspicion);
   /// The whole judgement of one engine on one case: the plain build, then the sanitizer build if it is
   /// ready, and the confirmation of any failure.
-  std::optional<Failure> judge(size_t engine, std::string_view input, const Answer& answer);
+  std::optional<Failure> judge(size_t index, std::string_view input, const Answer& answer);
 
   /// The limits that a variant runs under; only the plain one is held to the problem's.
   runner::Limits limits(runner::Variant variant) const;

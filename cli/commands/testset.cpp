@@ -48,6 +48,10 @@ std::vector<testset::Sample> find_samples(Invocation& call, const fuzz::Setup& s
       if (fs::is_regular_file(file.replace_extension(extension))) sample.answer = fuzz::read_file(file);
     }
   }
+  if (samples.empty() && call.builtin() != nullptr) {
+    for (std::string& input : call.builtin()->samples())
+      samples.push_back({fmt::format("{} of the statement", samples.size() + 1), std::move(input)});
+  }
   return samples;
 }
 

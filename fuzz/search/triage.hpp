@@ -10,7 +10,7 @@ class Triage {
  public:
   Triage(const Post& post, Judge& judge) : post_(post), judge_(judge) {}
 
-  void handle(std::string_view input, const Failure& suspicion);
+  void handle(std::string_view suspect, const Failure& suspicion);
   /// Whether the engine is already known to run out of time.
   bool known_to_hang(size_t engine) const;
 

@@ -1,20 +1,25 @@
 lockstep_library(builtins SOURCES builtin.cpp LIBS lockstep_pair)
 add_dependencies(lockstep_builtins lockstep_bundles)
 
+# embed_cases(NAME GLOB...) compiles the matching cases in as one text.
+function(embed_cases name)
+  set(joined ${CMAKE_CURRENT_BINARY_DIR}/${name})
+  set(script ${PROJECT_SOURCE_DIR}/cmake/JoinSeeds.cmake)
+  file(GLOB cases CONFIGURE_DEPENDS ${ARGN})
+  # The list is a file so that a deleted case also makes the result stale.
+  list(JOIN cases "\n" paths)
+  file(GENERATE OUTPUT ${joined}.list CONTENT "${paths}\n")
+  add_custom_command(OUTPUT ${joined} DEPENDS ${cases} ${joined}.list ${script} VERBATIM
+    COMMAND ${CMAKE_COMMAND} -DLIST=${joined}.list -DOUTPUT=${joined} -P ${script})
+  lockstep_embed(lockstep_builtins ${name} ${joined})
+endfunction()
+
 foreach(problem rotation candy beauty)
   set(corpus ${PROJECT_SOURCE_DIR}/corpus/${problem})
-  set(joined ${CMAKE_CURRENT_BINARY_DIR}/${problem}.seeds)
-  set(script ${PROJECT_SOURCE_DIR}/cmake/JoinSeeds.cmake)
-  file(GLOB seeds CONFIGURE_DEPENDS ${corpus}/samples/*.in ${corpus}/coverage/*.in ${corpus}/findings/*.in)
-  # The list is a file so that a deleted seed also makes the result stale.
-  list(JOIN seeds "\n" paths)
-  file(GENERATE OUTPUT ${joined}.list CONTENT "${paths}\n")
-  add_custom_command(OUTPUT ${joined} DEPENDS ${seeds} ${joined}.list ${script} VERBATIM
-    COMMAND ${CMAKE_COMMAND} -DLIST=${joined}.list -DOUTPUT=${joined} -P ${script})
-
   lockstep_embed(lockstep_builtins ${problem}_spec ${PROJECT_SOURCE_DIR}/problems/${problem}.spec)
   lockstep_embed(lockstep_builtins ${problem}_bundle ${PROJECT_BINARY_DIR}/engines/${problem}_bundle.cpp)
-  lockstep_embed(lockstep_builtins ${problem}_seeds ${joined})
+  embed_cases(${problem}_seeds ${corpus}/samples/*.in ${corpus}/coverage/*.in ${corpus}/findings/*.in)
+  embed_cases(${problem}_samples ${corpus}/samples/*.in)
 endforeach()
 
 if(NOT LOCKSTEP_FUZZERS)

@@ -8,12 +8,15 @@ namespace lockstep::embedded {
 std::string_view rotation_spec();
 std::string_view rotation_bundle();
 std::string_view rotation_seeds();
+std::string_view rotation_samples();
 std::string_view candy_spec();
 std::string_view candy_bundle();
 std::string_view candy_seeds();
+std::string_view candy_samples();
 std::string_view beauty_spec();
 std::string_view beauty_bundle();
 std::string_view beauty_seeds();
+std::string_view beauty_samples();
 }  // namespace lockstep::embedded
 
 namespace lockstep::fuzz {
@@ -49,13 +52,13 @@ std::span<const Builtin> builtins() {
   static const Builtin all[] = {
       {"rotation", rotation_spec(), rotation_bundle(),
        [](std::string_view input, std::string& output) { engines::rotation::solve_text(input, output); },
-       solve_naively<Rotation, rotation_spec>, split_seeds<rotation_seeds>},
+       solve_naively<Rotation, rotation_spec>, split_seeds<rotation_seeds>, split_seeds<rotation_samples>},
       {"candy", candy_spec(), candy_bundle(),
        [](std::string_view input, std::string& output) { engines::candy::solve_text(input, output); },
-       solve_naively<Candy, candy_spec>, split_seeds<candy_seeds>},
+       solve_naively<Candy, candy_spec>, split_seeds<candy_seeds>, split_seeds<candy_samples>},
       {"beauty", beauty_spec(), beauty_bundle(),
        [](std::string_view input, std::string& output) { engines::beauty::solve_text(input, output); },
-       solve_naively<Beauty, beauty_spec>, split_seeds<beauty_seeds>},
+       solve_naively<Beauty, beauty_spec>, split_seeds<beauty_seeds>, split_seeds<beauty_samples>},
   };
   return all;
 }

@@ -19,6 +19,8 @@ struct Builtin {
   void (*solve_naively)(std::string_view input, std::string& output);
   /// The checked-in corpus's cases.
   std::vector<std::string> (*seeds)();
+  /// Those of them that are the statement's samples.
+  std::vector<std::string> (*samples)();
 };
 
 std::span<const Builtin> builtins();

@@ -21,6 +21,7 @@ struct Complexity {
   Int magnitudes = 0;
   std::vector<uint64_t> sequence;  ///< breaks ties, earlier values first
 
+  // NOLINTNEXTLINE(modernize-use-nullptr): clang-tidy 14 mistakes the implicit comparisons with 0.
   std::strong_ordering operator<=>(const Complexity&) const = default;
 };
 

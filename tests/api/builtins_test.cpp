@@ -26,9 +26,11 @@ TEST(Builtins, CarryTheCheckedInCorpusAndAnswerIt) {
       EXPECT_EQ(fast, naive);
       if (!exists(path.replace_extension(".ans"))) continue;
       EXPECT_FALSE(runner::compare_tokens(read_file(path), naive));
+      EXPECT_EQ(std::ranges::count(builtin.samples(), input), 1);
       ++answered;
     }
     EXPECT_GT(answered, 0U) << builtin.name;
+    EXPECT_EQ(builtin.samples().size(), answered) << builtin.name;
   }
 }
 

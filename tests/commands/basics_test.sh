@@ -112,6 +112,10 @@ test_the_built_in_engines_pass_their_corpora_and_every_small_case() {
     json '.cases > 20 and .compared == .cases and .warnings == []'
     exits 0 "$lockstep" verify "$problem" --where "${bounds[$problem]}" --time 4m --json
     json '.complete and .cases > 5000'
+    # With tiny blocks, these cases reach the paths that only long ones do otherwise.
+    exits 0 "$lockstep" verify "$problem" --where "${bounds[$problem]}" --time 4m --json \
+      --engine "$LOCKSTEP_BUILD/engines/${problem}_bundle.cpp" --cxxflags "-O1 -DLOCKSTEP_TINY_BLOCKS"
+    json '.complete and .cases > 5000'
   done
 }
 

@@ -35,7 +35,7 @@ test_every_link_between_the_pages_leads_somewhere() {
   for page in "$root"/README.md "$root"/docs/*.md "$root"/examples/README.md; do
     while IFS= read -r target; do
       [[ -e $(dirname "$page")/$target ]] || fail "$page links to $target"
-    done < <(grep -oP '\]\(\K[^)#:]+(?=[)#])' "$page" || true)
+    done < <(grep -oP '\]\(\K[^)#: ]+(?=[)#])' "$page" || true)
   done
 }
 
