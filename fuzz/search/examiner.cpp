@@ -8,6 +8,9 @@ using runner::Variant;
 
 constexpr size_t kLargestKeptForCoverage = 16'000;
 constexpr size_t kMostNovel = 1000;
+/// Where the bounds are so low that full-size cases are cheap, the sanitizers see this many and then a
+/// sample.
+constexpr size_t kShortFullSizeCases = 64;
 /// Time for sampling, as a part of the time that plain judging takes.
 constexpr double kSanitizerShare = 0.12;
 constexpr double kCoverageShare = 0.02;
@@ -137,7 +140,10 @@ void Examiner::run_engine(size_t engine, Variant variant, std::span<const std::s
 void Examiner::sample(Variant variant, std::span<const std::string_view> inputs, size_t source,
                       double seconds) {
   const bool sanitizing = variant == Variant::sanitized;
-  const bool all = sanitizing && (source == source_of(Size::max) || source == kFromCorpus);
+  const bool full_size =
+      source == source_of(Size::max) && (inputs[0].size() > kLargestKeptForCoverage ||
+                                         post_.board.tallies[source].cases <= kShortFullSizeCases);
+  const bool all = sanitizing && (full_size || source == kFromCorpus);
   double& credit = credit_[static_cast<size_t>(variant)][source];
   credit = std::min(credit + seconds, 1.0);
   // Cases with new coverage wait their turn, so that a flood of them, or of slow reports, cannot stall the
