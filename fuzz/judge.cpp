@@ -160,6 +160,14 @@ std::optional<Failure> Judge::judge(size_t index, std::string_view input, const 
   return {};
 }
 
+std::optional<Failure> Judge::diagnose(std::string_view input, const Failure& failure) {
+  if (failure.variant != Variant::plain || !has(failure.engine, Variant::sanitized)) return {};
+  runner::Limits held_to = limits(Variant::sanitized);
+  if (failure.verdict == Verdict::time_limit) held_to.cpu_seconds = setup_.limits.cpu_seconds;
+  return assess(failure.engine, Variant::sanitized, input,
+                engine(failure.engine, Variant::sanitized).run(input, held_to), {});
+}
+
 std::string describe_outcome(const runner::Outcome& outcome) {
   return outcome.site.empty() ? std::string(to_string(outcome.status)) : outcome.site;
 }

@@ -58,6 +58,10 @@ class Judge {
   /// ready, and the confirmation of any failure.
   std::optional<Failure> judge(size_t index, std::string_view input, const Answer& answer);
 
+  /// The sanitizers often know why the plain build went wrong, or never ended. Nothing if they do not, or
+  /// if their build is not ready.
+  std::optional<Failure> diagnose(std::string_view input, const Failure& failure);
+
   /// The limits that a variant runs under; only the plain one is held to the problem's.
   runner::Limits limits(runner::Variant variant) const;
   /// How long the oracle may take when its answer matters.

@@ -235,14 +235,10 @@ Finding make_finding(Judge& judge, std::string input, Failure failure) {
     const auto query =
         find_wrong_query(judge, spec::read(*setup.whole_spec(), finding.input), finding.failure);
     finding.query_line = query ? query->line : 0;
-    // The sanitizers often know why the plain build went wrong.
     Failure& own = finding.failure;
-    if (own.variant == runner::Variant::plain && own.verdict <= Verdict::crash && own.detail.empty() &&
-        judge.has(own.engine, runner::Variant::sanitized)) {
-      const runner::Outcome& checked = judge.engine(own.engine, runner::Variant::sanitized)
-                                           .run(finding.input, judge.limits(runner::Variant::sanitized));
-      if (checked.status == runner::Status::crash) own.detail = checked.detail;
-    }
+    const bool explained = own.verdict <= Verdict::crash && !own.detail.empty();
+    if (const auto cause = explained ? std::nullopt : judge.diagnose(finding.input, own))
+      own.detail += (own.detail.empty() ? "" : "\n") + cause->detail;
   } catch (const runner::Interrupted&) {
     // The finding is whole without these remarks.
   }

@@ -59,14 +59,16 @@ std::vector<Case> find_starts(const spec::Spec& spec, Subject& subject) {
   spec::Random random(1);
   std::vector<Case> starts;
   const double start = fuzz::now();
-  for (Case input; starts.size() < kStarts && fuzz::now() < start + 20;) {
-    constexpr Size kSizes[] = {Size::small,  Size::small,  Size::small,  Size::values,
-                               Size::values, Size::values, Size::values, Size::wide};
-    draw_profile(spec, generator.roles(), random.pick(kSizes), 0, random, profile);
+  constexpr Size kSizes[] = {Size::small, Size::values, Size::wide};
+  std::array<double, std::size(kSizes)> spent{};
+  for (Case input; starts.size() < kStarts && fuzz::now() < start + 60;) {
+    const size_t rung = std::ranges::min_element(spent) - spent.begin();
+    const double before = fuzz::now();
+    draw_profile(spec, generator.roles(), kSizes[rung], 0, random, profile);
     // The counts of top-level repeats are about 30, as long as that finds starts.
     for (const spec::Node& node : spec.nodes) {
       if (!node.is_repeat() || node.parent != 0 || node.count.driver == spec::kNone ||
-          fuzz::now() > start + 2)
+          fuzz::now() > start + 5)
         continue;
       profile.fields[node.count.driver] = {
           .habit = named(generators::habits(), "highest"),
@@ -75,6 +77,7 @@ std::vector<Case> find_starts(const spec::Spec& spec, Subject& subject) {
     }
     if (generator.follow(profile, random.next(), input) && subject.fails(spec::print(spec, input)))
       starts.push_back(input);
+    spent[rung] += fuzz::now() - before;
   }
   return starts;
 }

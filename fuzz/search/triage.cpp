@@ -108,7 +108,13 @@ void Triage::handle(std::string_view suspect, const Failure& suspicion) {
   has_failure = !repeat;
   post_.heartbeat(kTriageSeconds);
   std::string input(suspect);
-  auto failure = judge_.confirm(input, suspicion);
+  // A hang that comes from a stray write is better shown, and far sooner minimised, as that write. A campaign
+  // that goes on needs the hang's own group, to stop waiting for it.
+  const auto cause = !keep_going && suspicion.verdict == Verdict::time_limit
+                         ? judge_.diagnose(input, suspicion)
+                         : std::nullopt;
+  auto failure = cause ? judge_.confirm(input, *cause) : std::nullopt;
+  if (!failure) failure = judge_.confirm(input, suspicion);
   if (failure && (keep_going || !post_.board.claimed_failure.exchange(true))) {
     post_.board.workers[post_.index].minimises = true;
     if (!keep_going) post_.board.stop = true;

@@ -62,6 +62,15 @@ test_the_sanitizers_find_a_short_array_that_gives_right_answers() {
   exits 1 "$lockstep" replay list.spec --engine short.c
 }
 
+test_a_hang_after_a_stray_write_names_the_write() {
+  program stray.c 'if (n > 1) { volatile int at = 2000; a[at] = 0; for (volatile int i = 0;; i = 1) {} }'
+  finds crash '2\n0 0' --engine stray.c --time-limit 100ms --runs 1000 --jobs 1
+  json '.findings[0].site | endswith("stray.c:10")'
+  exits 1 "$lockstep" minimise list.spec "$(jq -r '.findings[0].input' out)" --engine stray.c --time-limit 100ms
+  has out "time limit exceeded"
+  has out "stray.c:10"
+}
+
 test_a_failure_that_shows_only_in_some_runs_is_flaky() {
   program right.c
   program moody.c 'struct timespec t; clock_gettime(CLOCK_MONOTONIC, &t); if (n > 1 && t.tv_nsec / 1000 % 3 == 0) ++sum;'
