@@ -63,8 +63,11 @@ std::string_view TextMutator::cross(std::string_view text, std::string_view othe
   return {};
 }
 
+// A target without a spec keeps libFuzzer's own mutations. Weak, for programs that do not link libFuzzer.
+extern "C" [[gnu::weak]] size_t LLVMFuzzerMutate(uint8_t* data, size_t size, size_t limit);
+
 extern "C" size_t LLVMFuzzerCustomMutator(uint8_t* data, size_t size, size_t limit, unsigned seed) {
-  if (installed_mutator == nullptr) return size;
+  if (installed_mutator == nullptr) return LLVMFuzzerMutate(data, size, limit);
   const std::string_view text = installed_mutator->mutate(bytes_as_text(data, size), limit, seed);
   return text.copy(reinterpret_cast<char*>(data), text.size());
 }

@@ -1,8 +1,9 @@
 // One slip, minimised from 20 starts of about 30 rows, beside the stock shrinking of RapidCheck and
 // libFuzzer's way of minimising a crash.
 // Usage: shrinking SPEC ENGINE ORACLE [peers]
-// Prints: starts, most lines, distinct results, median evaluations of the passes and in all; and then
-// the median evaluations and lines of RapidCheck and of libFuzzer. The results go to stderr.
+// Prints: starts, most lines, distinct results, median evaluations of the passes, starts that the search
+// bettered, median evaluations in all; and then the median evaluations and lines of RapidCheck and of
+// libFuzzer. The results go to stderr.
 #include <fmt/core.h>
 #include <rapidcheck.h>
 #include <sys/wait.h>
@@ -181,11 +182,17 @@ int main(int argc, char** argv) try {
   std::vector<Result> whole;
   std::map<std::string, int> texts;
   size_t most_lines = 0;
+  size_t bettered = 0;
   for (const Case& start : starts) {
-    generators::Shrinker shrinker(spec, start,
-                                  [&](const Case&, const std::string& text) { return subject.fails(text); });
+    std::map<std::string, size_t> first_met;
+    size_t evaluations = 0;
+    generators::Shrinker shrinker(spec, start, [&](const Case&, const std::string& text) {
+      ++evaluations;
+      return subject.fails(text) && (first_met[text] = evaluations) > 0;
+    });
     shrinker.shrink();
-    passes.push_back({shrinker.evaluations()});
+    const size_t by_passes = evaluations;
+    passes.push_back({by_passes});
     const fuzz::MinimiseOptions options;
     shrinker.checkpoint = [end = fuzz::now() + options.search_seconds] {
       if (fuzz::now() > end) throw runner::Interrupted();
@@ -197,17 +204,19 @@ int main(int argc, char** argv) try {
     }
     whole.push_back({shrinker.evaluations()});
     most_lines = std::max(most_lines, generators::count_lines(spec, shrinker.best()));
-    ++texts[spec::print(spec, shrinker.best())];
+    const std::string result = spec::print(spec, shrinker.best());
+    ++texts[result];
+    bettered += first_met[result] > by_passes ? 1 : 0;
   }
   for (const auto& [text, count] : texts) fmt::print(stderr, "{} times:\n{}", count, text);
   std::vector<Result> rapidcheck;
   std::vector<Result> libfuzzer;
   for (size_t i = 0; argc > 4 && i < std::min(kPeerStarts, starts.size()); ++i) {
     rapidcheck.push_back(shrink_as_rapidcheck(spec, starts[i], subject));
-    libfuzzer.push_back(shrink_as_libfuzzer(setup, spec::print(spec, starts[i])));
+    if (i == 0) libfuzzer.push_back(shrink_as_libfuzzer(setup, spec::print(spec, starts[i])));
   }
-  fmt::print("{} {} {} {} {} {} {} {} {}\n", starts.size(), most_lines, texts.size(),
-             median_of(passes, &Result::evaluations), median_of(whole, &Result::evaluations),
+  fmt::print("{} {} {} {} {} {} {} {} {} {}\n", starts.size(), most_lines, texts.size(),
+             median_of(passes, &Result::evaluations), bettered, median_of(whole, &Result::evaluations),
              median_of(rapidcheck, &Result::evaluations), median_of(rapidcheck, &Result::lines),
              median_of(libfuzzer, &Result::evaluations), median_of(libfuzzer, &Result::lines));
 } catch (const std::exception& error) {

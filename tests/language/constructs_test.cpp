@@ -4,6 +4,7 @@
 
 #include "generators/enumerator.hpp"
 #include "generators/mutator.hpp"
+#include "generators/reorder.hpp"
 #include "generators/shrink/shrinker.hpp"
 #include "tests/language/support.hpp"
 
@@ -135,6 +136,29 @@ TEST_P(EveryConstruct, ShrinksThroughValidCasesToTheSmallest) {
     ASSERT_EQ(spec::print(spec, shrinker.best()), GetParam().smallest) << "from\n"
                                                                        << spec::print(spec, start);
   }
+}
+
+TEST_P(EveryConstruct, StaysValidIfItIsReordered) {
+  spec::Random random(1);
+  for (uint64_t number = 0; number < 60; ++number) {
+    Case input = generated(number);
+    generators::Reorderer(spec).reorder(input, random);
+    ASSERT_EQ(complaint(spec, spec::print(spec, input)), "");
+  }
+}
+
+TEST(Reorderer, ShufflesOnlyRoundsThatStandAlone) {
+  const auto reordered = [](const std::string& conditions) {
+    const Spec spec = Spec::parse("n where 1 <= n <= 9\nrepeat n\n  x where 1 <= x <= n" + conditions);
+    Case input = spec::read(spec, "9  1 2 3 4 5 6 7 8 9");
+    const std::string before = spec::print(spec, input);
+    spec::Random random(1);
+    generators::Reorderer(spec).reorder(input, random);
+    return spec::print(spec, input) != before;
+  };
+  EXPECT_TRUE(reordered(""));
+  EXPECT_FALSE(reordered(", x <= index + 1"));
+  EXPECT_FALSE(reordered(", increasing x"));
 }
 
 TEST_P(EveryConstruct, EnumeratesEachCaseOnce) {
