@@ -1,5 +1,6 @@
 // From the options to a Setup.
 #include <fmt/core.h>
+#include <strings.h>
 
 #include <cmath>
 #include <nlohmann/json.hpp>
@@ -22,12 +23,16 @@ const fuzz::Builtin* find_builtin(const Host& host, const std::string& name) {
   return found == host.builtins.end() ? nullptr : &*found;
 }
 
+bool is_spec_name(const std::filesystem::path& path) {
+  return strcasecmp(path.extension().c_str(), ".spec") == 0;
+}
+
 /// Where PROBLEM may be left out. A bare word that names no file is taken for a mistyped problem.
 bool names_a_problem(const Host& host, const std::string& word) {
   std::error_code unreadable;
   const bool mistyped = word != "-" && word.find_first_of("./") == std::string::npos && !word.empty() &&
                         !std::filesystem::exists(word, unreadable);
-  return mistyped || find_builtin(host, word) != nullptr || word.ends_with(".spec") ||
+  return mistyped || find_builtin(host, word) != nullptr || is_spec_name(word) ||
          std::filesystem::exists(std::filesystem::path(word) / kFolderSpec, unreadable);
 }
 
@@ -43,7 +48,7 @@ std::string folder_name(const std::filesystem::path& folder) {
 /// A file of another name may be an input or a program whose PROBLEM was forgotten. An input of numbers even
 /// parses, as lines of literals.
 spec::Spec read_spec(const std::filesystem::path& path) {
-  if (path.extension() == ".spec") return spec::Spec::parse(fuzz::read_file(path), path);
+  if (is_spec_name(path)) return spec::Spec::parse(fuzz::read_file(path), path);
   const std::string hint = fmt::format(
       "{} was taken for the PROBLEM, which comes first: a built-in name or a .spec file", path.string());
   try {
@@ -59,7 +64,7 @@ fuzz::Setup read_problem(const Host& host, const std::string& argument) {
   std::error_code unreadable;
   std::filesystem::path path = argument;
   if (std::filesystem::is_directory(path, unreadable)) path /= kFolderSpec;
-  if (!std::filesystem::exists(path, unreadable) && !argument.ends_with(".spec") &&
+  if (!std::filesystem::exists(path, unreadable) && !is_spec_name(argument) &&
       !std::filesystem::is_directory(argument, unreadable)) {
     if (std::filesystem::exists(argument + ".spec", unreadable)) {
       throw UsageError(

@@ -127,6 +127,7 @@ std::optional<Failure> Judge::assess(size_t engine, Variant variant, std::string
     if (failure.verdict == Verdict::crash) failure.site = outcome.site;
     failure.detail = outcome.detail;
   } else if (setup_.self_judging) {
+    uncompared_ += outcome.output == Setup::kUncompared ? 1 : 0;
     if (outcome.output.empty() || outcome.output == Setup::kUncompared) return {};
     failure.detail = outcome.output;
     return failure;

@@ -58,6 +58,9 @@ class Judge {
   /// ready, and the confirmation of any failure.
   std::optional<Failure> judge(size_t index, std::string_view input, const Answer& answer);
 
+  /// How many of the plain build's outcomes that were assessed came from a pair that had dropped its oracle.
+  size_t uncompared() const { return uncompared_; }
+
   /// The sanitizers often know why the plain build went wrong, or never ended. Nothing if they do not, or
   /// if their build is not ready.
   std::optional<Failure> diagnose(std::string_view input, const Failure& failure);
@@ -88,6 +91,7 @@ class Judge {
   spec::Case scratch_;
   std::vector<runner::Outcome> outcomes_;
   size_t too_large_for_oracle_ = SIZE_MAX;
+  size_t uncompared_ = 0;
   bool oracle_sanitizes_ = true;
 };
 

@@ -25,6 +25,11 @@ struct Score {
   std::atomic<int> minimiser{-1};  ///< the worker that has a failure
 };
 
+std::runtime_error unanswered(std::string_view input) {
+  return std::runtime_error(fmt::format(
+      "there is no trusted answer to this case, so nothing is proved:\n\n{}", input.substr(0, 1000)));
+}
+
 class ShardVerifier {
  public:
   ShardVerifier(const Setup& setup, const Corpus& corpus, const VerifyOptions& options, Score& score,
@@ -69,13 +74,17 @@ class ShardVerifier {
     for (size_t i = 0; i < batch.size() && (setup_.oracle || setup_.reference); ++i) {
       if (answers_[i].source != Answer::Source::none) continue;
       judge_.require_oracle(batch[i]);
-      throw std::runtime_error(fmt::format(
-          "there is no trusted answer to this case, so nothing is proved:\n\n{}", batch[i].substr(0, 1000)));
+      throw unanswered(batch[i]);
     }
     for (size_t engine = 0; engine < setup_.engines.size(); ++engine) {
       for (size_t done = 0; done < batch.size();) {
         const size_t ran = judge_.engine(engine).run(batch.subspan(done), setup_.limits, outcomes_);
         for (size_t i = 0; i < ran; ++i, ++done) {
+          // A pair drops its oracle by the wall clock, so one such run may be a busy machine's fault.
+          if (setup_.self_judging && outcomes_[i].output == Setup::kUncompared) {
+            outcomes_[i] = judge_.engine(engine).run_fresh(batch[done], setup_.limits);
+            if (outcomes_[i].output == Setup::kUncompared) throw unanswered(batch[done]);
+          }
           const auto suspicion =
               judge_.assess(engine, runner::Variant::plain, batch[done], outcomes_[i], answers_[done]);
           const auto failure = suspicion ? judge_.confirm(batch[done], *suspicion) : std::nullopt;

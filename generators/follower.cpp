@@ -190,6 +190,11 @@ Range Follower::window(Walk& walk, const Field& field, const spec::Offer& offer)
     const Int room = role.kind == Role::Kind::size ? offer.share : 2 * offer.share;
     offer.falling ? range.at_least(range.high - room) : range.at_most(range.low + room);
   }
+  if (role.climbs && pattern.shares) {
+    const Node& repeat = spec_.nodes[spec_.nodes[field.node].repeat];
+    range.at_most(range.low + (range.high - range.low) /
+                                  std::max<Int>(walk.rounds[repeat.id] - walk.slots[repeat.index_slot], 1));
+  }
   if (reach < spec::kInfinity) range.intersect({range.simplest() - reach, range.simplest() + reach});
   return range;
 }

@@ -67,6 +67,17 @@ int axis_of(const Spec& spec, const Field& field, Role& role) {
   return axis;
 }
 
+bool has_counter_below(const Spec& spec, const Field& field) {
+  bool found = false;
+  for (const spec::Bound& bound : field.moving_bounds) {
+    spec.expressions.each_slot(bound.rest, [&](int slot) {
+      found |= bound.is_lower() && !spec.is_field(slot) && slot != spec.element_index_slot &&
+               std::ranges::count(spec.nodes, slot, &Node::index_slot) == 0;
+    });
+  }
+  return found;
+}
+
 std::optional<spec::EdgeFields> likely_edge(const Spec& spec, const Node& line,
                                             const std::vector<Role>& roles) {
   if (line.edge || line.repeat == kNone) return line.edge;
@@ -89,6 +100,9 @@ Roles::Roles(const Spec& spec) : fields(spec.fields.size()) {
     Role& role = fields[field.id];
     role.name = std::ranges::find(spec.fields, field.name, &Field::name)->id;
     role.is_distinct = field.is_array() && !field.guides.empty() && !field.scoped_rules.empty();
+    role.climbs =
+        spec.nodes[field.node].repeat != kNone &&
+        (has_counter_below(spec, field) || (field.at_least != kNone && fields[field.at_least].climbs));
     if (field.at_least != kNone && !field.is_string() && fields[field.at_least].kind != Role::Kind::size)
       fields[field.at_least].right_end = field.id;
     if (role.kind == Role::Kind::size) continue;

@@ -27,6 +27,7 @@ struct Role {
   int right_end = kNone;   ///< of a range's left end
   bool is_parent = false;  ///< bounded by `index`, like a vertex's parent
   bool is_distinct = false;
+  bool climbs = false;  ///< a counter bounds it from below, so a large value may leave no room for later rows
   std::vector<int> factors;  ///< earlier sizes by which this size is multiplied in the case's size
 
   bool is_axis() const { return kind == Kind::size || kind == Kind::dimension; }

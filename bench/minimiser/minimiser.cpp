@@ -28,6 +28,7 @@ using spec::Case;
 
 constexpr size_t kStarts = 20;
 constexpr size_t kPeerStarts = 3;
+constexpr double kPeerSeconds = 5;
 
 struct Result {
   size_t evaluations = 0;
@@ -103,8 +104,9 @@ Result shrink_as_rapidcheck(const spec::Spec& spec, const Case& start, Subject& 
   spec::Builder builder(spec);
   builder.max_items = 2000;
   Result result{0, generators::count_lines(spec, start)};
+  const double end = fuzz::now() + kPeerSeconds;
   rc::shrinkable::findLocalMin(shrinkable, [&](const std::vector<Line>& candidate) {
-    if (result.evaluations >= 50'000) return false;
+    if (fuzz::now() > end) return false;
     Case draft = start;
     draft.rows.clear();
     for (const auto& [row, values] : candidate) {
@@ -128,6 +130,7 @@ std::function<void(std::string_view)> on_bytes;
 /// -minimize_crash runs this step in a new process until it stops finding a shorter crashing input.
 Result shrink_as_libfuzzer(const fuzz::Setup& setup, std::string text) {
   const auto evaluations = fuzz::make_shared_between_processes<size_t>();
+  const double end = fuzz::now() + kPeerSeconds;
   for (int status = 1; status != 0;) {
     fuzz::write_file("crash", text);
     if (fork() == 0) {
@@ -135,6 +138,7 @@ Result shrink_as_libfuzzer(const fuzz::Setup& setup, std::string text) {
       subject.fails(text);
       spec::Reader reader(*setup.spec);
       on_bytes = [&](std::string_view bytes) {
+        if (fuzz::now() > end) _exit(0);
         ++*evaluations;
         if (Case input; !reader.try_read(bytes, input) || !subject.fails(spec::print(*setup.spec, input)))
           return;

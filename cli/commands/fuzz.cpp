@@ -43,10 +43,13 @@ std::string extent_text(const Invocation& call, const fuzz::Summary& summary) {
                          : fmt::format("compared   {}, of up to {}\n", counted(progress.compared, "case"),
                                        counted(summary.largest_compared_lines, "line"));
   if (progress.compared > 0 && !unanswered.empty()) {
+    std::string sizes = unanswered.back();
+    unanswered.pop_back();
+    if (!unanswered.empty()) sizes = fmt::format("{} and {}", fmt::join(unanswered, ", "), sizes);
     text += fmt::format(
         "           the oracle cannot answer most {} cases (up to {}), so those check only crashes and "
         "limits\n",
-        fmt::join(unanswered, " and "), counted(summary.largest_lines, "line"));
+        sizes, counted(summary.largest_lines, "line"));
   }
   if (progress.sanitized > 0) text += fmt::format("sanitized  {}\n", counted(progress.sanitized, "case"));
   if (progress.edges > 0) {

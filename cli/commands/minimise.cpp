@@ -59,6 +59,11 @@ int run_minimise(Invocation& call) {
     corpus.remove(fuzz::Corpus::Shelf::pending, input);
   }
   if (!call.json()["findings"].empty()) return kFound;
+  if (judge.uncompared() > 0) {
+    call.json()["compared"] = 0;
+    throw std::runtime_error(file +
+                             ": the engine runs within its limits, and the oracle is too slow for this case");
+  }
   if (call.json()["compared"] == 0 && !setup.checker) {
     throw std::runtime_error(
         file + ": the engine runs within its limits, and there is no trusted answer to compare with; give " +

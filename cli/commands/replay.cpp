@@ -70,7 +70,7 @@ class Replayer {
     if (!input) return;
     const fuzz::Answer answer = trusted_answer(judge_, *input, file.path);
     ++cases;
-    compared += answer.source != fuzz::Answer::Source::none || setup_.self_judging ? 1 : 0;
+    const size_t uncompared = judge_.uncompared();
     bool failed = false;
     for (size_t engine = 0; engine < setup_.engines.size(); ++engine) {
       const std::string& name = setup_.engines[engine].name();
@@ -86,6 +86,8 @@ class Replayer {
         call_.record({file.path, name});
       }
     }
+    const bool by_pair = setup_.self_judging && judge_.uncompared() == uncompared;
+    compared += by_pair || answer.source != fuzz::Answer::Source::none ? 1 : 0;
     failing += failed ? 1 : 0;
     if (!failed && file.was_finding) fixed.push_back(spec::printable(file.path.string()));
   }

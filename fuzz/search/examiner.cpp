@@ -95,7 +95,9 @@ size_t Examiner::examine(std::vector<std::string_view>& inputs, size_t source) {
       std::min<uint64_t>(inputs.size(), post_.options.runs - std::min(claimed, post_.options.runs)));
   if (inputs.empty()) return 0;
 
-  const size_t unanswered = judge.answer(inputs, oracle_seconds(source), answers_);
+  const double patience = oracle_seconds(source);
+  const size_t unanswered = judge.answer(inputs, patience, answers_);
+  unanswered_seconds += patience * static_cast<double>(unanswered);
   post_.board.tallies[source].oracle_failures += unanswered;
   for (size_t i = 0; unanswered > 0 && i < inputs.size(); ++i) {
     if (answers_[i].source != Answer::Source::oracle) judge.require_oracle(inputs[i]);

@@ -20,6 +20,8 @@ class Examiner {
   Triage triage;
   /// Spent on sampling, which has a budget of its own.
   double sampling_seconds = 0;
+  /// At most this much was spent on an oracle that gave no answer.
+  double unanswered_seconds = 0;
 
  private:
   double oracle_seconds(size_t source) const;

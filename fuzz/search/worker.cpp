@@ -19,6 +19,11 @@ struct Plan {
 /// The sizes from tiny to max; then coverage, the corpus and the user's generator.
 constexpr std::array<Plan, kSourceCount> kPlans = {
     {{9, 0}, {18, 0}, {14, 0}, {9, 0.05}, {10, 0.1}, {6, 0.2}, {36, 0.8}, {24, 0}, {0, 0}, {30, 0}}};
+constexpr size_t kFullSize = static_cast<size_t>(generators::Size::max);
+/// For a worker that takes another's full-size cases too. It starts with a rush, for the first few of them
+/// find most.
+constexpr Plan kSpecialistPlan{120, 0.1};
+constexpr double kRushSeconds = 10;
 constexpr double kLargeDelay = 0.2;
 constexpr double kSliceSeconds = 0.01;
 constexpr size_t kLargestBatch = 512;
@@ -30,9 +35,8 @@ class SearchWorker {
       : post_(post), setup_(post.setup), board_(post.board), examiner_(post) {
     // One full-size case can take seconds, so half of the workers take them all, and the rest stay quick.
     // A counted run may be over before those workers start, so there every worker takes its share.
-    if (post.options.jobs > 1 && post.options.runs == std::numeric_limits<uint64_t>::max()) {
-      plans_[static_cast<size_t>(generators::Size::max)] = post.index % 2 == 1 ? Plan{300, 0.1} : Plan{0, 0};
-    }
+    if (post.options.jobs > 1 && post.options.runs == std::numeric_limits<uint64_t>::max())
+      plans_[kFullSize] = post.index % 2 == 1 ? kSpecialistPlan : Plan{0, 0};
     if (setup_.generator) generator_.emplace(*setup_.generator);
     if (!setup_.spec) {
       examiner_.triage.find_shorter = [this](std::string& input, Failure& failure) {
@@ -59,7 +63,7 @@ class SearchWorker {
       // The first slices also start the programs and prove their fast paths, which is no source's cost.
       const bool warming = ++slices_[source] <= 3 && kPlans[source].delay < kLargeDelay;
       const double cost = warming ? std::min(seconds, kSliceSeconds / 10) : seconds;
-      spent_[source] += cost;
+      spent_[source] += price(source, cost);
       searched_ += cost;
       batches_[source] = std::clamp<size_t>(
           seconds < kSliceSeconds ? 2 * batches_[source] : batches_[source] / 2, 1, largest_batch());
@@ -75,6 +79,16 @@ class SearchWorker {
  private:
   /// A short run is cut finely enough to reach every source.
   size_t largest_batch() const { return std::clamp<uint64_t>(post_.options.runs / 64, 1, kLargestBatch); }
+
+  /// What a slice takes from its source's share. Waiting in vain for the oracle counts threefold, which
+  /// leaves a slow oracle more time for the sizes that it can answer.
+  double price(size_t source, double seconds) {
+    const double in_vain = std::min(std::exchange(examiner_.unanswered_seconds, 0), seconds);
+    if (source != kFullSize) return seconds + 2 * in_vain;
+    const bool rushes =
+        plans_[source].share == kSpecialistPlan.share && now() < board_.started + kRushSeconds;
+    return rushes ? seconds / 2.5 : seconds;
+  }
 
   bool is_open(size_t source) {
     if (source == kFromGenerator) return generator_.has_value();

@@ -59,16 +59,26 @@ TEST(Check, ShowsAFailureThatItCannotSave) {
               AllOf(HasSubstr("the engine gave 8"), HasSubstr("not saved")));
 }
 
-TEST(Check, DoesNotTakeASlowOracleForAHang) {
-  const ScratchDirectory corpus;
+auto pair_with_a_slow_oracle() {
   const auto spin = [](int&) {
     for (const clock_t start = clock(); clock() - start < CLOCKS_PER_SEC / 100;) {
     }
   };
-  auto pair = Pair<int, int>("time_limit 0.2s\nrepeat 100\n  step: 0");
-  pair.on(
-      "step", [](int&) {}, spin);
-  EXPECT_TRUE(agrees(pair, {.cases = 2, .corpus = corpus.path}));
+  return Pair<int, int>("time_limit 0.2s\nrepeat 100\n  step: 0")
+      .on(
+          "step", [](int&) {}, spin);
+}
+
+TEST(Check, DoesNotTakeASlowOracleForAHang) {
+  const ScratchDirectory corpus;
+  EXPECT_TRUE(agrees(pair_with_a_slow_oracle(), {.cases = 2, .corpus = corpus.path}));
+}
+
+TEST(Commands, ProveNothingOfACaseThatTheOracleDidNotFinish) {
+  const ScratchDirectory corpus;
+  const char* const words[] = {"pair", "verify", "--corpus", corpus.path.c_str()};
+  EXPECT_EXIT(_exit(run_commands(std::size(words), words, pair_with_a_slow_oracle())),
+              testing::ExitedWithCode(2), "nothing is proved");
 }
 
 TEST(Check, ThrowsForAnOfflinePairThatAsksForAnUnknownField) {

@@ -81,6 +81,8 @@ test_init_starts_a_problem_and_its_conf_gives_defaults_that_flags_replace() {
   exits 0 "$lockstep" generate --size tiny
   cp out case.in
   exits 0 "$lockstep" validate case.in
+  cp segments.spec SEGMENTS.SPEC
+  exits 0 "$lockstep" generate SEGMENTS.SPEC --size tiny
   refuses "exists already" init segments
   printf '\xef\xbb\xbfproblem = sums.spec\r\nengine = slips.c  # mine\r\noracle = "naive.c"\r\nno-sanitize = true\r\n' >lockstep.conf
   exits 1 "$lockstep" fuzz

@@ -75,6 +75,9 @@ TEST(Generation, MeetsTightConditionsAtTheTopOfTheBounds) {
       {"n m where 1 <= n <= 5000, n - 1 <= m <= 5000\nrepeat m where connected (u, v), distinct {u, v}\n  u "
        "v where 1 <= u < v <= n",
        "n", 5000},
+      {"n where 1 <= n <= 9999\ncounter last = 0\nrepeat n\n  l r where last < l <= r <= 10^9, last += r - "
+       "last",
+       "n", 9999},
       {"k where 0 <= k <= 12\na[2^k] where 0 <= a <= 9", "k", 12},
   };
   for (const auto& [text, name, top] : rows) {
