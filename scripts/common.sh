@@ -10,7 +10,7 @@ build_packages=(g++ binutils clang libclang-rt-dev cmake ninja-build librapidche
   libzip-dev)
 # shellcheck disable=SC2034
 test_packages=(libgtest-dev libgmock-dev git patch python3 default-jdk-headless rustc chromium file
-  dpkg-dev procps zip jq xxhash libxml2-utils)
+  dpkg-dev procps zip jq xxhash libxml2-utils llvm)
 
 say() { printf 'lockstep: %s\n' "$*" >&2; }
 
