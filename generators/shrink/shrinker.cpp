@@ -37,6 +37,7 @@ constexpr Pass kPasses[] = {
 constexpr int kTiers = 3;
 constexpr size_t kFirstEffort = 48;
 constexpr size_t kLargestSearched = 400;
+constexpr Int kNextToNothing = 6;
 
 }  // namespace
 
@@ -178,6 +179,13 @@ void Shrinker::search(size_t patience) {
   replace_rounds(*this);
   if (gains_ > gains) shrink();
   try_smallest_cases(patience / 6);
+  // With no line left to lose and next to no value, that enumeration has seen what wandering could.
+  Case simplest;
+  spec::Chooser chooser;
+  if (best_complexity_.dimensions + best_complexity_.magnitudes <= kNextToNothing &&
+      builder_.build(simplest, chooser, 0) &&
+      best_complexity_.lines <= Complexity(spec, roles, simplest).lines)
+    return;
 
   Mutator mutator(spec);
   Random random(1);
