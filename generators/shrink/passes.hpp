@@ -31,4 +31,7 @@ void delete_stretches(const Shrinker& s, const std::function<size_t()>& size,
 /// Looks for the least distance, below `now`, that `attempt` accepts.
 void lower_distance(Int now, const std::function<bool(Int)>& attempt);
 
+/// Goes on, as far as it can, in the direction that the values have moved since an earlier case.
+bool extrapolate(Shrinker& s, const Case& earlier);
+
 }  // namespace lockstep::generators

@@ -38,6 +38,7 @@ constexpr int kTiers = 3;
 constexpr size_t kFirstEffort = 48;
 constexpr size_t kLargestSearched = 400;
 constexpr Int kNextToNothing = 6;
+constexpr size_t kTrail = 8;
 
 }  // namespace
 
@@ -121,10 +122,20 @@ void Shrinker::sweep() {
 
 void Shrinker::shrink() {
   effort_ = kFirstEffort;
+  std::vector<Case> trail;
   for (int tier = 0; tier < kTiers;) {
     const size_t before = gains_;
     for (const Pass& pass : kPasses) {
       if (pass.tier == tier) pass.run(*this);
+    }
+    // Values that hold each other up can take turns to drop by one, for ever.
+    if (gains_ > before && current_.items() <= kLargestSearched) {
+      if (trail.size() == kTrail) {
+        std::ignore = std::any_of(trail.rbegin(), trail.rend(),
+                                  [&](const Case& earlier) { return extrapolate(*this, earlier); });
+        trail.clear();
+      }
+      trail.push_back(current_);
     }
     tier = gains_ > before ? 0 : tier + 1;
     if (tier == kTiers && effort_ < current_.items() + current_.characters.size()) {

@@ -208,6 +208,11 @@ void shift_values(Shrinker& s) {
       s, [&](const Spot& spot) { return std::pair(s.roles[spot.field].family, spot.row); }, shift);
   each_group(
       s, [&](const Spot& spot) { return s.roles[spot.field].kind; }, shift);
+  // A large total and its large part, whatever their fields.
+  const auto is_large = [&](const Spot& spot) { return magnitude(spot.in(s.current())) > 16; };
+  each_group(s, is_large, [&](const Group& group, const Case& before, const auto& change) {
+    if (is_large(group[0])) shift(group, before, change);
+  });
 }
 
 /// Moves weight from one value to a later one of its family, which keeps their sum; or swaps them.
@@ -237,6 +242,27 @@ void trade_values(Shrinker& s) {
       if (!set(a - moved, b + moved) && !set(b, a) && !set(a - step, b - step)) set(a - step, b + step);
     }
   }
+}
+
+bool extrapolate(Shrinker& s, const Case& earlier) {
+  const Case from = s.current();
+  if (!has_shape_of(from, earlier)) return false;
+  const std::vector<Spot> spots = numbers_of(s.spec, from);
+  const auto step = [&](const Spot& spot) { return spot.in(from)-spot.in(earlier); };
+  Int most = spec::kInfinity;
+  for (const Spot& spot : spots) {
+    const Int room = simplest_at(s, spot) - spot.in(from);
+    if (step(spot) != 0 && s.roles[spot.field].kind == Role::Kind::size) return false;
+    if (step(spot) != 0 && room / step(spot) >= 0) most = std::min(most, room / step(spot));
+  }
+  if (most == spec::kInfinity) return false;
+  lower_distance(most, [&](Int left) {
+    return has_shape_of(s.current(), from) && s.attempt(Sizes::from_header, [&](Case& draft) {
+      for (const Spot& spot : spots)
+        spot.in(draft) = spec::saturate(spot.in(from) + spec::saturating_multiply(most - left, step(spot)));
+    });
+  });
+  return s.current() != from;
 }
 
 void rename_keys(Shrinker& s) {

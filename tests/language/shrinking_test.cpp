@@ -127,6 +127,30 @@ TEST(Shrinking, TakesEvaluationsLogarithmicInTheIrrelevantRows) {
   EXPECT_LT(evaluations(30'000), 3 * evaluations(30));
 }
 
+TEST(Shrinking, DoesNotCreepWhereValuesHoldEachOtherUp) {
+  const Spec pair = Spec::parse("x y z where 0 <= x, y, z <= 10^9");
+  const Spec list = Spec::parse("k where |k| <= 10^15\na[3] where |a| <= 10^9");
+  const auto shrunk = [](const Spec& spec, const char* start, bool (*fails)(const Case&)) {
+    size_t evaluations = 0;
+    generators::Shrinker shrinker(spec, spec::read(spec, start), [&](const Case& input, const std::string&) {
+      return ++evaluations < 2000 && fails(input);
+    });
+    shrinker.shrink();
+    return spec::print(spec, shrinker.best());
+  };
+  EXPECT_EQ(shrunk(pair, "800000050 400000000 0",
+                   [](const Case& input) {
+                     return spec::magnitude(input.cells[0] - 2 * input.cells[1] - 50) <= 2;
+                   }),
+            "48 0 0\n");
+  EXPECT_EQ(shrunk(list, "999435360 0 999435359 1",
+                   [](const Case& input) {
+                     return input.elements[0] == 0 && input.elements[1] > 0 && input.elements[2] > 0 &&
+                            input.elements[1] + input.elements[2] == input.cells[0];
+                   }),
+            "2\n0 1 1\n");
+}
+
 TEST(Shrinking, MovesALargeValueIntoAnotherRowToSaveALine) {
   const Spec spec =
       Spec::parse("q where 1 <= q <= 9\nrepeat q where 0 <= x <= 10^9\n  move: 1 x\n  look: 2 x");
