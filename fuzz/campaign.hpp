@@ -18,6 +18,8 @@ struct CampaignOptions {
   bool keep_going = false;
   Strategy strategy = Strategy::both;
   double minimise_seconds = 20;
+
+  bool counted() const { return runs != std::numeric_limits<uint64_t>::max(); }
 };
 
 struct Progress {

@@ -5,13 +5,11 @@ namespace {
 
 constexpr ptrdiff_t kFewestReordered = 8;
 
-/// A single line with bounds and nothing else, none of which reads a counter or an `index`.
+/// A plain line, none of whose bounds reads a counter or an `index`.
 bool stands_alone(const spec::Spec& spec, const spec::Node& line) {
-  bool alone = line.is_line() && line.children.empty() && line.opening.empty() && line.closing.empty();
+  bool alone = spec.is_plain(line);
   for (int id = line.first_field; alone && id < line.first_field + line.field_count; ++id) {
-    const spec::Field& field = spec.fields[id];
-    alone = !field.is_array() && !field.is_string() && field.checks.empty() && field.choices.empty();
-    for (const spec::Bound& bound : field.bounds)
+    for (const spec::Bound& bound : spec.fields[id].bounds)
       spec.expressions.each_slot(bound.rest, [&](int slot) { alone &= spec.is_field(slot); });
   }
   return alone;

@@ -17,17 +17,10 @@ constexpr int kElementAttempts = 4;
 
 Builder::Builder(const Spec& spec, Walk::Mode mode)
     : spec_(spec), walk_(spec, mode), failures_(spec.origins.size()) {
-  const auto is_plain = [](const Field& field) {
-    return !field.is_array() && !field.is_string() && field.checks.empty() && field.guides.empty() &&
-           field.choices.empty();
-  };
   for (const Node& node : spec.nodes) {
-    const auto fields = spec.fields.begin() + node.first_field;
-    const bool whole_round = node.is_line() && node.children.empty() &&
-                             (node.is_operation() || spec.nodes[node.parent].children.size() == 1);
-    plain_.push_back(static_cast<char>(whole_round && !exact() && node.opening.empty() &&
-                                       node.closing.empty() &&
-                                       std::all_of(fields, fields + node.field_count, is_plain)));
+    plain_.push_back(
+        static_cast<char>(!exact() && spec.is_plain(node) &&
+                          (node.is_operation() || spec.nodes[node.parent].children.size() == 1)));
   }
 }
 

@@ -169,6 +169,15 @@ struct Spec {
   const JudgeLimits& limits() const { return document->limits; }
   const std::vector<Subtask>& subtasks() const { return document->subtasks; }
   bool is_field(int slot) const { return slot >= 0 && slot < static_cast<int>(fields.size()); }
+  /// Whether a node is a single line of numbers, with bounds and no other condition.
+  bool is_plain(const Node& node) const {
+    const auto first = fields.begin() + node.first_field;
+    return node.is_line() && node.children.empty() && node.opening.empty() && node.closing.empty() &&
+           std::all_of(first, first + node.field_count, [](const Field& field) {
+             return !field.is_array() && !field.is_string() && field.checks.empty() && field.guides.empty() &&
+                    field.choices.empty();
+           });
+  }
   /// Whether a row of this node starts a round of the repeat.
   bool starts_round(const Node& repeat, int node) const {
     return repeat.operations.empty() ? node == repeat.head

@@ -6,6 +6,7 @@
 #include "cli/command.hpp"
 #include "cli/format.hpp"
 #include "fuzz/files.hpp"
+#include "runner/language.hpp"
 #include "testset/package/package.hpp"
 
 namespace lockstep::cli {
@@ -60,9 +61,8 @@ void plan_mutants(Invocation& call, const std::vector<testset::SourceFile>& refe
   constexpr double kSecondsPerMutant = 5;
   const std::optional<uint64_t> asked = call.args.number("mutants", 0, 100'000);
   options.mutants = asked.value_or(static_cast<size_t>(std::min(options.seconds / kSecondsPerMutant, 500.0)));
-  const std::string extension = reference.empty() ? "" : std::filesystem::path(reference[0].name).extension();
-  if (extension != ".cpp" && extension != ".cc" && extension != ".cxx" && extension != ".c++" &&
-      extension != ".C") {
+  const runner::Language* language = reference.empty() ? nullptr : runner::language_of(reference[0].name);
+  if (language == nullptr || language->name != "C++") {
     if (asked.value_or(0) > 0) throw UsageError("--mutants needs a --reference that is a C++ source file");
     options.mutants = 0;
     return;

@@ -152,8 +152,7 @@ void Examiner::sample(Variant variant, std::span<const std::string_view> inputs,
   // search.
   novel_credit_ = std::min(novel_credit_ + (sanitizing ? 4 * seconds : 0), 1.0);
   // Starting a build takes long enough to hold up a shallow bug, so it waits for some credit.
-  const bool waiting = !started_[static_cast<size_t>(variant)] && credit < 0.002 &&
-                       post_.options.runs == std::numeric_limits<uint64_t>::max();
+  const bool waiting = !started_[static_cast<size_t>(variant)] && credit < 0.002 && !post_.options.counted();
   if (!all && (waiting || (credit <= 0 && (!sanitizing || novel_.empty())))) return;
   std::vector<size_t> engines;
   for (size_t engine = 0; engine < post_.setup.engines.size(); ++engine) {

@@ -35,7 +35,7 @@ class SearchWorker {
       : post_(post), setup_(post.setup), board_(post.board), examiner_(post) {
     // One full-size case can take seconds, so half of the workers take them all, and the rest stay quick.
     // A counted run may be over before those workers start, so there every worker takes its share.
-    if (post.options.jobs > 1 && post.options.runs == std::numeric_limits<uint64_t>::max())
+    if (post.options.jobs > 1 && !post.options.counted())
       plans_[kFullSize] = post.index % 2 == 1 ? kSpecialistPlan : Plan{0, 0};
     if (setup_.generator) generator_.emplace(*setup_.generator);
     if (!setup_.spec) {
@@ -95,9 +95,8 @@ class SearchWorker {
     if (!setup_.spec || source == kFromCorpus) return false;
     const bool guided = guided_ != nullptr && guided_->ready();
     if (source == kFromCoverage) return guided;
-    const bool counted_run = post_.options.runs != std::numeric_limits<uint64_t>::max();
-    const bool due =
-        searched_ >= plans_[source].delay || (counted_run && board_.claimed_cases >= post_.options.runs / 2);
+    const bool due = searched_ >= plans_[source].delay ||
+                     (post_.options.counted() && board_.claimed_cases >= post_.options.runs / 2);
     if (plans_[source].share == 0) return false;
     return due && (post_.options.strategy != Strategy::coverage || (!guided && source == 0));
   }

@@ -1,7 +1,7 @@
 #!/bin/bash
 # The ClusterFuzzLite script, run as its image runs it: from a copy in $SRC, with the contract's variables.
-# shellcheck source=tests/install/common.sh
-source "$(dirname "$0")/common.sh"
+# shellcheck source=tests/common.sh
+source "$(dirname "$0")/../common.sh"
 
 mkdir src work
 ln -s "$source_dir" src/lockstep

@@ -1,7 +1,7 @@
 #!/bin/bash
 # The example project, against an installed copy: each use of a pair passes, and catches its slip.
-# shellcheck source=tests/install/common.sh
-source "$(dirname "$0")/common.sh"
+# shellcheck source=tests/common.sh
+source "$(dirname "$0")/../common.sh"
 
 exits 0 cmake --install "$build_dir" --prefix prefix
 configure() {

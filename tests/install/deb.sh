@@ -1,7 +1,7 @@
 #!/bin/bash
 # The .deb holds a working product, and depends on the packages of all that it loads and links.
-# shellcheck source=tests/install/common.sh
-source "$(dirname "$0")/common.sh"
+# shellcheck source=tests/common.sh
+source "$(dirname "$0")/../common.sh"
 
 exits 0 cpack --config "$build_dir/CPackConfig.cmake" -B "$scratch"
 dpkg-deb --extract lockstep_*.deb root

@@ -1,7 +1,7 @@
 #!/bin/bash
 # The example project, with lockstep fetched from a git URL.
-# shellcheck source=tests/install/common.sh
-source "$(dirname "$0")/common.sh"
+# shellcheck source=tests/common.sh
+source "$(dirname "$0")/../common.sh"
 
 # A repository of the files as they are now, committed or not.
 mkdir origin

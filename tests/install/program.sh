@@ -1,7 +1,7 @@
 #!/bin/bash
 # An installed and moved copy needs neither the checkout nor the build, and every command works from it.
-# shellcheck source=tests/install/common.sh
-source "$(dirname "$0")/common.sh"
+# shellcheck source=tests/common.sh
+source "$(dirname "$0")/../common.sh"
 
 exits 0 cmake --install "$build_dir" --prefix first
 mv first 'moved prefix'

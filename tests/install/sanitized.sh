@@ -1,7 +1,7 @@
 #!/bin/bash
 # A sanitizer's report ends in a minimised, saved case, from a test and from the commands.
-# shellcheck source=tests/install/common.sh
-source "$(dirname "$0")/common.sh"
+# shellcheck source=tests/common.sh
+source "$(dirname "$0")/../common.sh"
 
 exits 0 cmake --install "$build_dir" --prefix prefix
 cat >CMakeLists.txt <<'END'

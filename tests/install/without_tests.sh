@@ -1,7 +1,7 @@
 #!/bin/bash
 # Neither -DBUILD_TESTING=OFF nor a project that embeds lockstep looks for a test library.
-# shellcheck source=tests/install/common.sh
-source "$(dirname "$0")/common.sh"
+# shellcheck source=tests/common.sh
+source "$(dirname "$0")/../common.sh"
 
 options=(-G Ninja -DCMAKE_DISABLE_FIND_PACKAGE_GTest=ON -DCMAKE_DISABLE_FIND_PACKAGE_benchmark=ON)
 exits 0 cmake -S "$source_dir" -B plain -DBUILD_TESTING=OFF "${options[@]}"

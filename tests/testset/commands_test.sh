@@ -1,20 +1,13 @@
 #!/usr/bin/env bash
-# hunt and testset as a user meets them: exit codes, files and JSON. Usage: commands_test.sh LOCKSTEP EXAMPLES
-set -euo pipefail
-lockstep=$1 examples=$2
-scratch=$(mktemp -d)
-trap 'rm -rf "$scratch"' EXIT
-cd "$scratch"
+# hunt and testset as a user meets them: exit codes, files and JSON.
+# shellcheck source=tests/common.sh
+source "$(dirname "$0")/../common.sh"
+examples=$source_dir/examples
 
 # Runs lockstep, which must exit with this code and print this text.
 expect() {
-  local code=$1 text=$2 actual=0
-  shift 2
-  "$lockstep" "$@" >log 2>&1 || actual=$?
-  ((actual == code)) && grep -qF -- "$text" log && return
-  echo "lockstep $* exited with $actual; expected $code and '$text':"
-  cat log
-  exit 1
+  exits "$1" "$build_dir/lockstep" "${@:3}"
+  said "$2"
 }
 
 matching=("$examples/matching" --seed 1 --time-limit 0.2s)

@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Each test here is called as: SCRIPT SOURCE_DIR BUILD_DIR, and works in a scratch directory.
+# For the tests that are whole scripts. Each is called as: SCRIPT SOURCE_DIR BUILD_DIR, and works in a scratch directory.
 set -euo pipefail
 # shellcheck disable=SC2034
 source_dir=$1 build_dir=$2
