@@ -73,8 +73,9 @@ test_a_hang_after_a_stray_write_names_the_write() {
 
 test_a_failure_that_shows_only_in_some_runs_is_flaky() {
   program right.c
-  program moody.c 'struct timespec t; clock_gettime(CLOCK_MONOTONIC, &t); if (n > 1 && t.tv_nsec / 1000 % 3 == 0) ++sum;'
-  exits 1 "$lockstep" fuzz list.spec --engine moody.c --oracle right.c --no-sanitize --time 4m --json
+  # It counts its runs, since by chance alone it could fail all three that confirm a finding.
+  program moody.c "FILE* f = fopen(\"$PWD/runs\", \"a\"); fputc(0, f); if (n > 1 && ftell(f) % 3 == 0) ++sum;"
+  exits 1 "$lockstep" fuzz list.spec --engine moody.c --oracle right.c --no-sanitize --time 4m --jobs 1 --json
   json '.findings[0] | .flaky and .lines == 2'
 }
 
