@@ -242,9 +242,8 @@ bool Builder::row(const Node& node, const Int* draft, int attempt) {
       std::fill_n(walk_.wish.begin() + node.first_field, node.field_count, kBlank);
       return false;
     }
-    out_.cells.push_back((field.is_array()    ? walk_.arrays
-                          : field.is_string() ? walk_.texts
-                                              : walk_.slots)[field.id]);
+    out_.cells.push_back(field.is_array() ? walk_.array(field.id)
+                                          : (field.is_string() ? walk_.texts : walk_.slots)[field.id]);
   }
   return walk_.pass(node.closing);
 }
@@ -263,7 +262,7 @@ bool Builder::array(const Field& field, Int draft, int attempt) {
   const size_t journal = walk_.mark();
   Span span{out_.elements.size()};
   for (; span.length < walk_.array_length; ++span.length) {
-    walk_.arrays[field.id] = span.cell();
+    walk_.set_array(field.id, span.cell());
     walk_.at_element(field, span.length);
     const Int element =
         span.length < drafted.length ? draft_->elements[drafted.offset + span.length] : kBlank;
@@ -278,7 +277,7 @@ bool Builder::array(const Field& field, Int draft, int attempt) {
     out_.elements.push_back((field.is_string() ? walk_.texts : walk_.slots)[field.id]);
     if (self_contained) walk_.forget(journal);
   }
-  walk_.arrays[field.id] = span.cell();
+  walk_.set_array(field.id, span.cell());
   futile_ = false;
   if (span.length == walk_.array_length) return walk_.leave(field.scoped_rules);
   if (walk_.failure.origin != kNone) ++failures_[walk_.failure.origin];

@@ -79,6 +79,10 @@ std::string printable(std::string_view text) {
   return shown;
 }
 
+bool is_utf16(std::string_view text) {
+  return text.substr(0, 2) == "\xff\xfe" || text.substr(0, 2) == "\xfe\xff";
+}
+
 std::string quoted_token(std::string_view token) {
   constexpr size_t kLongest = 48;
   return "\"" + printable(token.substr(0, kLongest)) + (token.size() > kLongest ? "...\"" : "\"");

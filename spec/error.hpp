@@ -44,4 +44,7 @@ std::string quoted_token(std::string_view token);
 
 size_t edit_distance(std::string_view a, std::string_view b);
 
+/// Whether it starts with UTF-16's byte-order mark.
+bool is_utf16(std::string_view text);
+
 }  // namespace lockstep::spec

@@ -21,8 +21,7 @@ class Reader::Pass {
   void run() {
     if (text_.size() > kMaxInputBytes)
       throw InputError(name_ + ": the input is larger than " + std::to_string(kMaxInputBytes >> 20) + " MiB");
-    if (text_.substr(0, 2) == "\xff\xfe" || text_.substr(0, 2) == "\xfe\xff")
-      fail("the file is UTF-16; save it as UTF-8");
+    if (is_utf16(text_)) fail("the file is UTF-16; save it as UTF-8");
     if (text_.substr(0, 3) == "\ufeff") {
       if (reader_.strict_) fail("the file starts with a byte-order mark");
       scanner_.skip(3);
@@ -219,11 +218,11 @@ class Reader::Pass {
     walk_.enter(field.scoped_rules);
     Span span{out_.elements.size()};
     for (; span.length < walk_.array_length; ++span.length) {
-      walk_.arrays[field.id] = span.cell();
+      walk_.set_array(field.id, span.cell());
       walk_.at_element(field, span.length);
       out_.elements.push_back(value(field));
     }
-    out_.cells.push_back(field.is_array() ? walk_.arrays[field.id] = span.cell() : value(field));
+    out_.cells.push_back(field.is_array() ? walk_.set_array(field.id, span.cell()) : value(field));
     if (!walk_.leave(field.scoped_rules)) fail_condition(field.name + " breaks", walk_.failure);
   }
 
@@ -322,7 +321,7 @@ class Reader::Pass {
     }
     misplaced_ = "line " + std::to_string(scanner_.line());
     if (previous_ != nullptr && previous_->is_array()) {
-      const Int length = Span::of(walk_.arrays[previous_->id]).length;
+      const Int length = Span::of(walk_.array(previous_->id)).length;
       misplaced_ += array_mismatch(*previous_, length + extra, length);
     } else {
       misplaced_ += ": " + std::to_string(extra) + (extra == 1 ? " token" : " tokens") + " too many" +

@@ -43,7 +43,7 @@ class Recounter {
       cells_[field.id] = cell;
       const Int value = cell == nullptr ? 0 : *cell;
       walk_.slots[field.id] = field.is_string() ? Int{Span::of(value).length} : value;
-      walk_.arrays[field.id] = field.is_array() ? value : 0;
+      walk_.set_array(field.id, field.is_array() ? value : 0);
       walk_.texts[field.id] = field.is_string() && !field.is_array() ? value : 0;
       if (cell != nullptr && (field.is_array() || field.is_string()))
         observe(field.is_array() ? field.length : field.text_length, Span::of(value).length);

@@ -1,5 +1,7 @@
 #include "spec/walk.hpp"
 
+#include <tuple>
+
 namespace lockstep::spec {
 
 Walk::Walk(const Spec& spec, Mode mode)
@@ -7,10 +9,11 @@ Walk::Walk(const Spec& spec, Mode mode)
       mode(mode),
       slots(spec.slot_ranges.size()),
       texts(spec.fields.size()),
-      arrays(spec.fields.size()),
       rounds(spec.nodes.size()),
       wish(spec.fields.size(), kBlank),
       wished_text(spec.fields.size()),
+      arrays_(spec.fields.size()),
+      array_versions_(spec.fields.size()),
       epochs_(spec.rules.size()) {
   for (const auto& prototype : spec.rules) rules_.push_back(prototype->clone());
 }
@@ -39,14 +42,14 @@ Int Walk::evaluate(int expression) {
     case Op::text: return texts[index];
     case Op::literal: return -node.value - 1;
     case Op::least:
-    case Op::total: return fold(node);
+    case Op::total: return fold(expression);
     default: break;
   }
   const Int left = evaluate(node.left);
   const Int right = node.right == kNone ? 0 : evaluate(node.right);
   switch (node.op) {
     case Op::element: {
-      const Span span = Span::of(arrays[index]);
+      const Span span = Span::of(arrays_[index]);
       return left >= 0 && left < span.length ? data->elements[span.offset + static_cast<size_t>(left)]
                                              : out_of_range();
     }
@@ -61,16 +64,44 @@ Int Walk::evaluate(int expression) {
   }
 }
 
-Int Walk::fold(const Expression& node) {
+/// What a fold's result depends on, apart from the arrays that it runs over. False if that is a string.
+bool Walk::add_dependencies(int expression, const std::vector<int>& bound, std::vector<Int>& key) const {
+  if (expression == kNone) return true;
+  const Expression& node = spec.expressions[expression];
+  const auto slot = static_cast<int>(node.value);
+  const bool is_free = slot != spec.element_index_slot && std::count(bound.begin(), bound.end(), slot) == 0;
+  if (node.op == Op::slot && is_free) key.push_back(slots[slot]);
+  if (node.op == Op::element) key.push_back(array_versions_[slot]);
+  if (node.op == Op::least || node.op == Op::total) {
+    for (const int field : spec.expressions.array_lists[slot]) key.push_back(array_versions_[field]);
+  }
+  return !(node.op == Op::text && is_free) && add_dependencies(node.left, bound, key) &&
+         add_dependencies(node.right, bound, key);
+}
+
+Int Walk::fold(int expression) {
+  const Expression& node = spec.expressions[expression];
   const std::vector<int>& fields = spec.expressions.array_lists[static_cast<size_t>(node.value)];
+  fold_key_.clear();
+  const bool keyed = add_dependencies(expression, fields, fold_key_);
+  Folded& known = folded_[expression];
+  if (keyed && known.key == fold_key_) return known.result;
+  std::vector<Int> key = fold_key_;
+
+  // The arrays' slots belong to the element at hand, which the fold's own elements must not replace.
   const Int outer_index = slots[spec.element_index_slot];
+  std::vector<std::pair<Int, Int>> outer;
+  outer.reserve(fields.size());
+  for (const int field : fields) outer.emplace_back(slots[field], texts[field]);
   Int result = node.op == Op::least ? Int{1} << 100 : 0;
-  for (size_t i = 0; i < Span::of(arrays[fields[0]]).length; ++i) {
+  for (size_t i = 0; i < Span::of(arrays_[fields[0]]).length; ++i) {
     slots[spec.element_index_slot] = i;
     load_elements(fields, i);
     result = calculate(node.op == Op::least ? Op::minimum : Op::add, result, evaluate(node.left), fault);
   }
   slots[spec.element_index_slot] = outer_index;
+  for (size_t i = 0; i < fields.size(); ++i) std::tie(slots[fields[i]], texts[fields[i]]) = outer[i];
+  if (fault == nullptr) known = {std::move(key), result};
   return result;
 }
 
@@ -89,7 +120,7 @@ Int Walk::evaluate(const Linear& form) {
 
 void Walk::load_elements(const std::vector<int>& fields, size_t index) {
   for (const int field : fields) {
-    const Span span = Span::of(arrays[field]);
+    const Span span = Span::of(arrays_[field]);
     if (index >= span.length) continue;
     const Int value = data->elements[span.offset + index];
     const bool is_string = spec.fields[field].is_string();
@@ -131,7 +162,8 @@ Range Walk::whole_range(int field, const Scope& scope) {
   whole_->data = data;
   whole_->slots = slots;
   whole_->texts = texts;
-  whole_->arrays = arrays;
+  whole_->arrays_ = arrays_;
+  whole_->array_versions_ = array_versions_;
   return whole_->whole_range(field, scope);
 }
 

@@ -2,6 +2,7 @@
 // the builder both judge validity here, and nowhere else.
 #pragma once
 
+#include <map>
 #include <memory>
 #include <vector>
 
@@ -36,7 +37,6 @@ class Walk {
   const Case* data = nullptr;  ///< the case so far
   std::vector<Int> slots;
   std::vector<Int> texts;   ///< per field: the Span of the present string
-  std::vector<Int> arrays;  ///< per field: the Span of the elements so far
   std::vector<Int> rounds;  ///< per node: a repeat's count
   Int array_length = 0;     ///< of the array being read
   const char* fault = nullptr;
@@ -53,6 +53,13 @@ class Walk {
   bool patient = false;  ///< another operation can be tried, so a rule may refuse this one for variety
   /// Where a generator's large graph puts each vertex in a topological order; empty if it is the label.
   std::vector<uint32_t> vertex_ranks;
+
+  /// The Span of an array's elements so far.
+  Int array(int field) const { return arrays_[field]; }
+  Int set_array(int field, Int cell) {
+    ++array_versions_[field];
+    return arrays_[field] = cell;
+  }
 
   Int evaluate(int expression);
   Int evaluate(const Linear& form);
@@ -105,12 +112,23 @@ class Walk {
     unsigned epoch = 0;
   };
 
+  /// A fold's last result, and what it was worked out from.
+  struct Folded {
+    std::vector<Int> key;
+    Int result = 0;
+  };
+
   void tighten_slowly(Range& range, const Bound& bound);
   bool pass_slowly(const Checks& checks);
   void load_elements(const std::vector<int>& fields, size_t index);
-  Int fold(const Expression& node);
+  Int fold(int expression);
+  bool add_dependencies(int expression, const std::vector<int>& bound, std::vector<Int>& key) const;
   Int out_of_range();
 
+  std::vector<Int> arrays_;
+  std::vector<uint64_t> array_versions_;
+  std::map<int, Folded> folded_;  ///< by expression
+  std::vector<Int> fold_key_;
   std::vector<std::unique_ptr<Rule>> rules_;
   std::vector<unsigned> epochs_;  ///< a reset makes a rule's journal entries void
   std::vector<Entry> journal_;

@@ -25,6 +25,8 @@ class DistinctRule : public CopyableRule<DistinctRule> {
   void reset(Walk& walk) override {
     seen_.reset(scope_.repeat == kNone ? walk.array_length : walk.rounds[scope_.repeat]);
     codes_.reset();
+    links_.resize(keys_[0].fields.size() == 1 ? 0 : 2 * keys_.size());
+    for (KeyTable& table : links_) table.reset(0);
     put_off_.clear();
     sweep_ = kBlank;
     blames_ = 0;
@@ -75,18 +77,30 @@ class DistinctRule : public CopyableRule<DistinctRule> {
     return Guidance::sweeping;
   }
 
-  /// The next free value, going round. For single values, links skip the runs that are taken.
+  /// The next free value, going round. Links skip the runs that are taken, or a star's edges would cost
+  /// quadratic time.
   Mend mend(Walk& walk, int site, const Range& range, Int& value) override {
     const Key& key = keys_[site];
-    const auto entry_at = [&](Int candidate) -> KeyTable::Entry& {
+    const Int other = walk.slots[*std::min_element(key.fields.begin(), key.fields.end())];
+    const auto code_of = [&](Int candidate) {
       walk.slots[key.last()] = candidate;
-      return seen_.find(codes_.encode(walk, key));
+      return codes_.encode(walk, key);
+    };
+    // A key lies in one run for each of its parts that can move.
+    const auto links = [&](Int candidate) -> KeyTable& {
+      return links_[2 * site + (key.unordered && candidate < other ? 1 : 0)];
+    };
+    const auto link_at = [&](Int candidate) -> uint32_t& {
+      return (key.fields.size() == 1 ? seen_ : links(candidate)).find(code_of(candidate)).link;
     };
     for (const Range part : {Range{value, range.high}, Range{range.low, value - 1}}) {
       Int free = part.low;
-      while (free <= part.high && entry_at(free).count > 0) free += 1 + entry_at(free).link;
-      for (Int taken = part.low; taken < free && taken <= part.high && key.fields.size() == 1;) {
-        taken += 1 + std::exchange(entry_at(taken).link, static_cast<uint32_t>(free - taken - 1));
+      while (free <= part.high && seen_.find(code_of(free)).count > 0) free += 1 + link_at(free);
+      // An undone key stays skipped, which a small dense graph cannot afford; and its runs are short.
+      const bool worth_links = key.fields.size() == 1 || free - part.low > kShortRun;
+      for (Int taken = part.low; worth_links && taken < free && taken <= part.high;) {
+        uint32_t& link = key.fields.size() == 1 ? link_at(taken) : links(taken)[code_of(taken)].link;
+        taken += 1 + std::exchange(link, static_cast<uint32_t>(free - taken - 1));
       }
       if (free > part.high) continue;
       value = free;
@@ -96,10 +110,13 @@ class DistinctRule : public CopyableRule<DistinctRule> {
   }
 
  private:
+  static constexpr Int kShortRun = 64;
+
   Scope scope_;
   std::vector<Key> keys_;
   KeyCodes codes_;
   KeyTable seen_;
+  std::vector<KeyTable> links_;  ///< for keys of several parts; a single value has its link in seen_
   std::vector<uint64_t> put_off_;
   Int sweep_ = kBlank;
   int blames_ = 0;

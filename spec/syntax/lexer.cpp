@@ -44,8 +44,7 @@ class Lexer {
       throw SpecError(here(0), "the spec is larger than " + std::to_string(kMaxSpecBytes >> 10) + " KiB",
                       "Is this an input file? A spec describes the input in a few lines.");
     }
-    if (sees("\xff\xfe") || sees("\xfe\xff"))
-      throw SpecError(here(0), "the spec is UTF-16", "Save it as UTF-8.");
+    if (is_utf16(text_)) throw SpecError(here(0), "the spec is UTF-16", "Save it as UTF-8.");
     if (const size_t first = text_.find('\r');
         first < text_.find_last_not_of("\r\n") && text_.find('\n') > text_.find_last_not_of("\r\n")) {
       throw SpecError({source_, first, first}, "the spec's lines end in CR alone",

@@ -50,6 +50,7 @@ const Construct kConstructTable[] = {
   {"wide_keys", "n where 1 <= n <= 20\nrepeat n where distinct (x, y)\n  x y where |x|, |y| <= 10^18", "2\n1 2\n2 1\n", "2\n1 2\n1 2\n", "(1, 2) came before", "1\n0 0\n", "n == 2, 0 <= x, y <= 1", 12},
   {"exact_sums", "n s where 1 <= n <= 30, 1 <= s <= 1000\na[n] where 1 <= a <= 100, sum(a) == s", "2 5\n2 3\n", "2 6\n2 3\n", "the total is 5", "1 1\n1\n", "s == 6", 32},
   {"late_totals", "n where 1 <= n <= 20\na[n] where 1 <= a <= 9\nk where 1 <= k <= 200, k <= sum(a)", "2\n2 3\n5\n", "2\n2 3\n6\n", "k = 6", "1\n1\n1\n", "n == 2, a <= 2", 2 + 3 + 3 + 4},
+  {"totals_beside_elements", "n where 1 <= n <= 20\na[n] where 1 <= a <= 9\nb[n] where 1 <= b <= sum(a), b != a", "2\n1 2\n2 1\n", "2\n1 2\n1 3\n", "b != a", "1\n2\n1\n", "n == 2, a <= 2", 1 + 4 + 4 + 9},
   {"shared_budgets", "t where 1 <= t <= 20\nrepeat t where sum(n) <= 40\n  n where n >= 1\n  a[n] where 0 <= a <= 9", "2\n1\n5\n2\n1 2\n", "1\n41\n", "sum(n) <= 40", "1\n1\n0\n", "sum(n) <= 4, a == 0", 15},
   {"value_counts", "n where 1 <= n <= 30\na[n] where 0 <= a <= 99, count(a, 7) == 2", "3\n7 0 7\n", "2\n7 0\n", "count(a, 7) == 2", "2\n7 7\n", "n == 4, 5 <= a <= 7", 6 * 4},
   {"operation_counts", "q where 1 <= q <= 30\nrepeat q where 1 <= count(ask) <= 2\n  add: 1 x where 1 <= x <= 9\n  ask: 2", "2\n1 5\n2\n", "1\n1 5\n", "count(ask)", "1\n2\n", "q == 3, x <= 2", 3 * 4 + 3 * 2},

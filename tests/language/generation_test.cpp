@@ -184,5 +184,34 @@ TEST(Enumeration, RaisesBoundsThatEverySpecAccepts) {
   }
 }
 
+/// With a scan for each edge's free end, this would take hours.
+TEST(Generation, MendsTheRepeatedEdgesOfAFullSizeStar) {
+  for (const std::string key : {"(u, v)", "{u, v}"}) {
+    const Spec spec = Spec::parse("n m where n == 300000, m == 299999\nrepeat m where distinct " + key +
+                                      "\n  u v where u == 7, 0 <= v < n, u != v",
+                                  "star.spec");
+    generators::Generator generator(spec);
+    generators::Profile profile =
+        generators::uniform_profile(spec, generator.roles(), generators::scale_of(Size::max));
+    profile.fields.back().habit = generators::named(generators::habits(), "lowest");
+    Case input;
+    ASSERT_TRUE(generator.follow(profile, 1, input));
+    EXPECT_EQ(complaint(spec, spec::print(spec, input)), "");
+  }
+}
+
+TEST(Generation, ATotalIsWorkedOutOnceForEachArrayAndNotForEachUse) {
+  const Spec spec = Spec::parse(
+      "repeat 2\n  n where 10^5 <= n <= 2*10^5\n  a[n] where 0 <= a <= 9\n  b[n] where 0 <= b <= sum(a)",
+      "sums.spec");
+  Case input;
+  generators::Generator(spec).generate(Size::max, 1, 0, input);
+  EXPECT_EQ(complaint(spec, spec::print(spec, input)), "");
+  const Spec small = Spec::parse("a[2] where 0 <= a <= 9\nb where 0 <= b <= sum(a)", "small.spec");
+  spec::Reader reader(small);
+  EXPECT_TRUE(reader.try_read("4 5\n9\n", input));
+  EXPECT_FALSE(reader.try_read("4 4\n9\n", input)) << "the last input's total";
+}
+
 }  // namespace
 }  // namespace lockstep::testing_support
