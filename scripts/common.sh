@@ -4,13 +4,16 @@
 
 root=$(cd "$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")/.." && pwd)
 build=${LOCKSTEP_BUILD:-$root/build}
+cmake_arguments=()
 
 build_packages=(g++ binutils clang libclang-rt-dev cmake ninja-build librapidcheck-dev
   libboost-program-options-dev libfmt-dev nlohmann-json3-dev libxxhash-dev libpugixml-dev libyaml-cpp-dev
   libzip-dev)
 # shellcheck disable=SC2034
-test_packages=(libgtest-dev libgmock-dev git patch python3 default-jdk-headless rustc chromium file
-  dpkg-dev procps zip jq xxhash libxml2-utils llvm)
+test_packages=(libgtest-dev libgmock-dev git patch python3 file dpkg-dev procps zip jq xxhash libxml2-utils llvm)
+# A few tests need these, and are skipped without them.
+# shellcheck disable=SC2034
+optional_packages=(default-jdk-headless rustc chromium)
 
 say() { printf 'lockstep: %s\n' "$*" >&2; }
 
@@ -56,6 +59,7 @@ install_packages() {
     fi
     available+=("$package")
   done
+  ((${#available[@]} > 0)) || return 0
   "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends \
     "${available[@]}" >&2 </dev/null || die "could not install: ${available[*]}"
 }
@@ -95,7 +99,7 @@ unlock_build() { exec 9>&-; }
 prepare_development() {
   install_packages "${build_packages[@]}" "${test_packages[@]}"
   lock_build
-  configure "$build" -DBUILD_TESTING=ON ${CI:+-DLOCKSTEP_WERROR=ON}
+  configure "$build" -DBUILD_TESTING=ON ${CI:+-DLOCKSTEP_WERROR=ON} "${cmake_arguments[@]}"
   build_targets "$@"
   unlock_build
 }

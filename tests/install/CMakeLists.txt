@@ -1,3 +1,8 @@
+# Other projects would have to link the sanitizers too.
+if(LOCKSTEP_SANITIZE)
+  return()
+endif()
+
 function(install_test name script)
   add_test(NAME Install.${name}
            COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/${script}.sh ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR})
