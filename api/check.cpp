@@ -5,6 +5,7 @@
 #include "fuzz/corpus.hpp"
 #include "fuzz/minimiser.hpp"
 #include "generators/generator.hpp"
+#include "runner/posix.hpp"
 
 namespace lockstep {
 namespace {
@@ -149,6 +150,9 @@ class Check {
 
 }  // namespace
 
-CheckResult check(const AnyPair& pair, const CheckOptions& options) { return Check(pair, options).run(); }
+CheckResult check(const AnyPair& pair, const CheckOptions& options) {
+  runner::reserve_standard_descriptors();
+  return Check(pair, options).run();
+}
 
 }  // namespace lockstep

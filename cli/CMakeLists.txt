@@ -1,11 +1,12 @@
-find_package(Boost REQUIRED COMPONENTS program_options)
+find_package(Boost CONFIG REQUIRED COMPONENTS program_options)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(pugixml REQUIRED)
 
 file(GLOB command_sources CONFIGURE_DEPENDS commands/*.cpp)
 lockstep_library(cli
-  SOURCES cli.cpp options.cpp invocation.cpp problem.cpp inputs.cpp format.cpp junit.cpp ${command_sources}
+  SOURCES cli.cpp options.cpp invocation.cpp problem.cpp inputs.cpp outputs.cpp format.cpp junit.cpp
+          ${command_sources}
   LIBS lockstep_fuzz lockstep_testset Boost::program_options pugixml::pugixml)
 target_link_libraries(lockstep_cli PRIVATE $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 # Nothing here is on a hot path, and the JSON library is slow to optimise.

@@ -1,6 +1,6 @@
 #include "cli/cli.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <csignal>
 #include <cstdlib>
@@ -8,6 +8,8 @@
 
 #include "cli/command.hpp"
 #include "cli/format.hpp"
+#include "cli/outputs.hpp"
+#include "runner/posix.hpp"
 
 namespace lockstep::cli {
 namespace {
@@ -96,7 +98,10 @@ void complain(const std::string& text) {
   std::fputs(("lockstep: " + spec::printable(text) + (text.ends_with('\n') ? "" : "\n")).c_str(), stderr);
 }
 
-int say(const std::string& text) { return std::fputs(text.c_str(), stdout) < 0 ? kFailed : kFine; }
+int say(const std::string& text) {
+  write_stdout(text);
+  return kFine;
+}
 
 int dispatch(std::vector<std::string> words, const std::string& program, const Host& host,
              std::optional<Invocation>& call) {
@@ -118,6 +123,7 @@ int dispatch(std::vector<std::string> words, const std::string& program, const H
   if (arguments.has("help")) return say(help_for(command, program, host));
   if (host.pair) refuse_what_a_pair_lacks(command, arguments);
   call.emplace(host, program, std::string(command.name), std::move(arguments));
+  call->begin();
   int exit = kInterrupted;
   try {
     exit = command.run(*call);
@@ -140,7 +146,9 @@ std::span<const Command* const> commands() {
 int run(int argc, const char* const* argv, const Host& host) {
   std::signal(SIGINT, on_stop_signal);
   std::signal(SIGTERM, on_stop_signal);
-  std::signal(SIGXFSZ, SIG_IGN);
+  // A write that fails is reported like any other error.
+  for (const int number : {SIGXFSZ, SIGPIPE}) std::signal(number, SIG_IGN);
+  runner::reserve_standard_descriptors();
   // scripts/lockstep says how it was called, so that a printed command can be pasted.
   const char* called_as = host.pair ? nullptr : std::getenv("LOCKSTEP_COMMAND");
   const std::string program = called_as != nullptr ? called_as : argc > 0 ? argv[0] : "lockstep";
@@ -161,13 +169,13 @@ int run(int argc, const char* const* argv, const Host& host) {
       call->finish(message);
       break;
     } catch (const std::exception& error) {
-      complain(error.what());
+      if (message != error.what()) complain(error.what());
     }
   }
   if (!call && std::ranges::count(words, "--json") > 0) {
     nlohmann::ordered_json object = blank_json();
     object["error"] = {{"message", spec::printable(message)}};
-    say(object.dump(2) + "\n");
+    std::fputs((object.dump(2) + "\n").c_str(), stdout);
   }
   return kFailed;
 }

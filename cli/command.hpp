@@ -37,6 +37,8 @@ class Invocation {
   fuzz::Setup problem(bool required = true);
   /// The built-in problem that problem() found, or null.
   const fuzz::Builtin* builtin() const { return builtin_; }
+  /// The file that problem() read, if it read one.
+  const std::filesystem::path& spec_file() const { return spec_file_; }
   /// Adds the programs and limits that the options name, and a built-in problem's defaults. The default
   /// engine is added only if `needs_engine`, which otherwise makes a missing engine an error.
   void add_programs(fuzz::Setup& setup, bool needs_engine = true) const;
@@ -71,20 +73,24 @@ class Invocation {
   /// For --junit.
   void record(TestResult result) { results_.push_back(std::move(result)); }
 
+  /// Refuses a --junit file that must not be replaced.
+  void begin();
   /// Writes the JSON object and --junit.
   void finish(const std::string& error);
 
- private:
-  std::string replay_command() const;
+  /// The command that replays a finding, before "--engine". `reference_on_trial` leaves out --reference.
+  std::string replay_command(bool reference_on_trial = false) const;
 
+ private:
   const fuzz::Builtin* builtin_ = nullptr;
   std::string problem_argument_;
+  std::filesystem::path spec_file_;
   uint64_t seed_;
   std::chrono::steady_clock::time_point started_ = std::chrono::steady_clock::now();
   double build_seconds_ = 0;
   std::unique_ptr<nlohmann::ordered_json> json_;
   std::vector<TestResult> results_;
-  bool junit_tried_ = false;
+  std::optional<std::string> junit_;  ///< the file, while it is still to be written
 };
 
 /// The keys that every command's JSON has.

@@ -1,6 +1,6 @@
 #include "cli/format.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
 
@@ -36,6 +36,14 @@ std::string labelled(std::string_view label, std::string_view text, size_t marke
   if (fuzz::count_text_lines(text) == 1)
     return fmt::format("{:<7} {}\n", label, shortened(text.substr(0, text.find('\n'))));
   return fmt::format("{}\n{}", label, excerpt(text, marked, marked > 0 ? "first difference" : ""));
+}
+
+/// Beyond ASCII a character may be invisible, or look like another, so its bytes are shown.
+std::string spelt_out(std::string_view token) {
+  std::string text;
+  for (const char c : token)
+    text += (c & 0x80) != 0 ? fmt::format("\\x{:02x}", static_cast<unsigned char>(c)) : std::string(1, c);
+  return text.empty() ? "nothing" : spec::printable(text);
 }
 
 }  // namespace
@@ -87,17 +95,18 @@ std::string headline(const fuzz::Failure& failure) {
 std::string describe(const fuzz::Finding& finding) {
   const fuzz::Failure& failure = finding.failure;
   const std::string trusted = failure.answered_by == "answer file" ? "answer" : failure.answered_by;
-  const auto token = [](const std::string& text) { return text.empty() ? "nothing" : spec::printable(text); };
   const auto& difference = failure.difference;
-  const std::string remark = difference ? fmt::format("{} {}, engine {}", trusted,
-                                                      token(difference->expected), token(difference->actual))
-                                        : "";
+  const std::string remark = difference
+                                 ? fmt::format("{} {}, engine {}", trusted, spelt_out(difference->expected),
+                                               spelt_out(difference->actual))
+                                 : "";
   std::string text = excerpt(finding.input, finding.query_line, remark);
   if (failure.verdict == fuzz::Verdict::wrong_answer && (failure.answer || !failure.output.empty())) {
     const size_t line = difference ? difference->line : 0;
     text += "\n" + (failure.answer ? labelled(trusted, *failure.answer, line) : "") +
             labelled("engine", failure.output, line);
-    if (difference && finding.query_line == 0 && failure.answer && failure.answer->size() > 40) {
+    if (difference && finding.query_line == 0 && failure.answer &&
+        (failure.answer->size() > 40 || remark.find("\\x") != std::string::npos)) {
       text += fmt::format("token {} differs: {}\n", grouped(difference->token + 1), remark);
     }
   }

@@ -1,13 +1,13 @@
 #include "cli/inputs.hpp"
 
-#include "fuzz/files.hpp"
+#include "runner/files.hpp"
 
 namespace lockstep::cli {
 
 spec::Case read_input(Invocation& call, const spec::Spec& spec, const std::string& file) {
   spec::Reader reader(spec);
   spec::Case input;
-  reader.read(fuzz::read_file(file), file == "-" ? "standard input" : file, input);
+  reader.read(runner::read_file(file), file == "-" ? "standard input" : file, input);
   if (!reader.warning().empty()) call.warn(reader.warning());
   return input;
 }
@@ -28,19 +28,31 @@ std::vector<std::filesystem::path> inputs_in(const std::filesystem::path& direct
   return files;
 }
 
+std::optional<std::filesystem::path> answer_file_of(const std::filesystem::path& input) {
+  for (const char* extension : {".ans", ".out", ".a"}) {
+    std::filesystem::path beside = std::filesystem::path(input).replace_extension(extension);
+    if (std::error_code missing; beside != input && std::filesystem::is_regular_file(beside, missing))
+      return beside;
+  }
+  return std::nullopt;
+}
+
+std::optional<std::string> answer_beside(const std::filesystem::path& input) {
+  const std::optional<std::filesystem::path> file = answer_file_of(input);
+  if (!file) return std::nullopt;
+  const std::string text = runner::read_file(*file);
+  if (spec::is_utf16(text))
+    throw spec::InputError(file->string() + ": line 1: the file is UTF-16; save it as UTF-8");
+  return text.starts_with("\ufeff") ? text.substr(3) : text;
+}
+
 fuzz::Answer trusted_answer(fuzz::Judge& judge, std::string_view input, const std::filesystem::path& file) {
   const fuzz::Setup& setup = judge.setup();
   fuzz::Answer answer = judge.answer(input, setup.reference ? 1 : judge.oracle_patience());
   if (answer.source != fuzz::Answer::Source::oracle) judge.require_oracle(input);
   if (answer.source != fuzz::Answer::Source::none || setup.self_judging) return answer;
-  for (const char* extension : {".ans", ".out", ".a"}) {
-    const std::filesystem::path beside = std::filesystem::path(file).replace_extension(extension);
-    if (std::error_code missing; beside == file || !std::filesystem::is_regular_file(beside, missing))
-      continue;
-    const std::string text = fuzz::read_file(beside);
-    return {fuzz::Answer::Source::file, text.starts_with("\ufeff") ? text.substr(3) : text};
-  }
-  return answer;
+  std::optional<std::string> beside = answer_beside(file);
+  return beside ? fuzz::Answer{fuzz::Answer::Source::file, std::move(*beside)} : answer;
 }
 
 }  // namespace lockstep::cli

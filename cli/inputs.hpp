@@ -13,6 +13,11 @@ spec::Case read_input(Invocation& call, const spec::Spec& spec, const std::strin
 /// files with no extension, as libFuzzer and Polygon name them.
 std::vector<std::filesystem::path> inputs_in(const std::filesystem::path& directory);
 
+/// The .ans, .out or .a file beside an input.
+std::optional<std::filesystem::path> answer_file_of(const std::filesystem::path& input);
+/// That file's text. Throws spec::InputError if it is UTF-16.
+std::optional<std::string> answer_beside(const std::filesystem::path& input);
+
 /// From the oracle, else the reference, else the answer file beside the input.
 fuzz::Answer trusted_answer(fuzz::Judge& judge, std::string_view input, const std::filesystem::path& file);
 

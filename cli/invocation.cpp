@@ -1,5 +1,5 @@
 // What a command prints. problem.cpp turns its options into a Setup.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sched.h>
 
 #include <nlohmann/json.hpp>
@@ -7,8 +7,9 @@
 
 #include "cli/format.hpp"
 #include "cli/junit.hpp"
+#include "cli/outputs.hpp"
 #include "fuzz/clock.hpp"
-#include "fuzz/files.hpp"
+#include "runner/files.hpp"
 
 namespace lockstep::cli {
 namespace {
@@ -72,11 +73,7 @@ void Invocation::building(const std::function<void()>& step) {
 }
 
 void Invocation::print(std::string_view text) const {
-  if (wants_json()) return;
-  StatusLine::clear();
-  if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() || std::fflush(stdout) != 0) {
-    throw std::system_error(errno, std::generic_category(), "cannot write to standard output");
-  }
+  if (!wants_json()) write_stdout(text);
 }
 
 void Invocation::note(std::string_view text) const {
@@ -120,20 +117,25 @@ void Invocation::report(const fuzz::Finding& finding, const std::string& lead, b
           headline(finding.failure), text});
 }
 
+void Invocation::begin() {
+  const std::optional<std::string> path = args.text("junit");
+  if (path) refuse_to_replace_other(*path, "<testsuite", "a JUnit report");
+  junit_ = path;
+}
+
 void Invocation::finish(const std::string& error) {
   const double seconds =
       std::chrono::duration<double>(std::chrono::steady_clock::now() - started_).count() - build_seconds_;
   json()["seconds"] = rounded(seconds);
   json()["build_seconds"] = rounded(build_seconds_);
   if (!error.empty()) json()["error"] = {{"message", spec::printable(error)}};
-  if (const auto path = args.text("junit"); path && !std::exchange(junit_tried_, true)) {
+  if (const auto path = std::exchange(junit_, std::nullopt)) {
     const nlohmann::ordered_json& problem = json()["problem"];
-    fuzz::write_file(*path, to_junit(command + (problem.is_string() ? " " + problem.get<std::string>() : ""),
-                                     results_, error, seconds));
+    runner::save_file(*path, to_junit(command + (problem.is_string() ? " " + problem.get<std::string>() : ""),
+                                      results_, error, seconds));
   }
   if (wants_json())
-    std::fputs((json().dump(2, ' ', false, nlohmann::ordered_json::error_handler_t::replace) + "\n").c_str(),
-               stdout);
+    write_stdout(json().dump(2, ' ', false, nlohmann::ordered_json::error_handler_t::replace) + "\n");
 }
 
 }  // namespace lockstep::cli

@@ -1,6 +1,6 @@
 #include "cli/junit.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <pugixml.hpp>
 #include <sstream>
@@ -25,7 +25,11 @@ std::string to_junit(const std::string& suite, std::vector<TestResult> results, 
   set(node, "time", fmt::format("{:.3f}", seconds));
   for (const TestResult& result : results) {
     pugi::xml_node test = node.append_child("testcase");
-    set(test, "classname", result.engine);
+    // Jenkins takes what precedes a dot for a package.
+    std::string class_name = result.engine;
+    std::ranges::replace(class_name, '.', '_');
+    set(test, "classname", class_name);
+    set(test, "file", result.engine);
     set(test, "name", result.name);
     if (result.skipped) set(test.append_child("skipped"), "message", result.detail);
     if (result.failure.empty()) continue;

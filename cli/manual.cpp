@@ -1,11 +1,11 @@
 // Writes the manual page and the bash completion from the tables that --help uses, at build time.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstdio>
 
 #include "cli/command.hpp"
-#include "fuzz/files.hpp"
 #include "fuzz/finding.hpp"
+#include "runner/files.hpp"
 
 namespace lockstep::cli {
 namespace {
@@ -143,8 +143,8 @@ complete -o default -o filenames -F _lockstep lockstep
 
 int main(int argc, char** argv) try {
   if (argc != 3) throw std::invalid_argument("usage: lockstep_manual MANUAL_PAGE COMPLETION");
-  lockstep::fuzz::write_file(argv[1], lockstep::cli::manual_page());
-  lockstep::fuzz::write_file(argv[2], lockstep::cli::completion());
+  lockstep::runner::save_file(argv[1], lockstep::cli::manual_page());
+  lockstep::runner::save_file(argv[2], lockstep::cli::completion());
 } catch (const std::exception& error) {
   std::fprintf(stderr, "%s\n", error.what());
   return 2;

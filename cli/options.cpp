@@ -1,6 +1,6 @@
 #include "cli/options.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <boost/program_options.hpp>
 #include <charconv>
@@ -8,7 +8,7 @@
 #include <limits>
 #include <sstream>
 
-#include "fuzz/files.hpp"
+#include "runner/files.hpp"
 #include "spec/syntax/parser.hpp"
 
 namespace lockstep::cli {
@@ -140,9 +140,8 @@ Arguments Arguments::parse(const std::vector<std::string>& words, std::span<cons
 
 /// Boost's reader would cut a value at any # and cannot name the line of a mistake, hence this one.
 void Arguments::read_conf(std::span<const Option> accepted, std::span<const Option> elsewhere) {
-  std::string text = fuzz::read_file(kConfFile);
-  if (text.starts_with("\xff\xfe") || text.starts_with("\xfe\xff"))
-    throw UsageError(fmt::format("{} is UTF-16; save it as UTF-8", kConfFile));
+  std::string text = runner::read_file(kConfFile);
+  if (spec::is_utf16(text)) throw UsageError(fmt::format("{} is UTF-16; save it as UTF-8", kConfFile));
   std::istringstream lines(text.starts_with("\ufeff") ? text.substr(3) : text);
   size_t number = 0;
   for (std::string line; std::getline(lines, line);) {

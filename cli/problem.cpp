@@ -1,12 +1,12 @@
 // From the options to a Setup.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <strings.h>
 
 #include <cmath>
 #include <nlohmann/json.hpp>
 
 #include "cli/command.hpp"
-#include "fuzz/files.hpp"
+#include "runner/files.hpp"
 
 namespace lockstep::cli {
 namespace {
@@ -48,11 +48,11 @@ std::string folder_name(const std::filesystem::path& folder) {
 /// A file of another name may be an input or a program whose PROBLEM was forgotten. An input of numbers even
 /// parses, as lines of literals.
 spec::Spec read_spec(const std::filesystem::path& path) {
-  if (is_spec_name(path)) return spec::Spec::parse(fuzz::read_file(path), path);
+  if (is_spec_name(path)) return spec::Spec::parse(runner::read_file(path), path);
   const std::string hint = fmt::format(
       "{} was taken for the PROBLEM, which comes first: a built-in name or a .spec file", path.string());
   try {
-    spec::Spec spec = spec::Spec::parse(fuzz::read_file(path), path);
+    spec::Spec spec = spec::Spec::parse(runner::read_file(path), path);
     if (!spec.fields.empty()) return spec;
   } catch (const spec::SpecError& error) {
     throw UsageError(fmt::format("{}\n{}", error.what(), hint));
@@ -101,6 +101,7 @@ fuzz::Setup Invocation::problem(bool required) {
     setup = fuzz::setup_for(argument, spec::Spec::parse(std::string(builtin_->spec), argument + ".spec"));
   } else if (!argument.empty()) {
     setup = read_problem(host, argument);
+    spec_file_ = setup.spec->document->source->name;
   } else if (required) {
     throw UsageError(command + " needs a PROBLEM: a built-in name or a .spec file");
   } else {
@@ -179,11 +180,13 @@ std::optional<runner::Validator> Invocation::validator() {
   return validator;
 }
 
-std::string Invocation::replay_command() const {
-  std::string text = fuzz::shell_word(program) + " replay" +
-                     (problem_argument_.empty() ? "" : " " + fuzz::shell_word(problem_argument_));
-  for (const char* option : kJudgingOptions) {
-    if (args.is_flag(option)) text += fmt::format(" --{} {}", option, fuzz::shell_word(*args.text(option)));
+std::string Invocation::replay_command(bool reference_on_trial) const {
+  std::string text = fuzz::shell_word(program) + " replay";
+  if (!problem_argument_.empty())
+    text += " " + fuzz::shell_word((problem_argument_.starts_with('-') ? "./" : "") + problem_argument_);
+  for (const std::string option : kJudgingOptions) {
+    if (args.is_flag(option) && !(reference_on_trial && option == "reference"))
+      text += fuzz::shell_option(option, *args.text(option));
   }
   return text + (args.is_flag("no-sanitize") ? " --no-sanitize" : "");
 }

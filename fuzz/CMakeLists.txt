@@ -4,17 +4,14 @@ find_package(Threads REQUIRED)
 find_path(LOCKSTEP_XXHASH_DIR xxhash.h REQUIRED)
 
 # libFuzzer without its main(), from clang's run-time libraries. It links into a g++ program too.
-find_program(LOCKSTEP_CLANG NAMES clang++ REQUIRED)
-execute_process(COMMAND ${LOCKSTEP_CLANG} -print-resource-dir OUTPUT_VARIABLE clang_resources
-                OUTPUT_STRIP_TRAILING_WHITESPACE)
-find_library(LOCKSTEP_LIBFUZZER REQUIRED
-  NAMES clang_rt.fuzzer_no_main-${CMAKE_SYSTEM_PROCESSOR} clang_rt.fuzzer_no_main
-  HINTS ${clang_resources}/lib/linux ${clang_resources}/lib/${CMAKE_SYSTEM_PROCESSOR}-pc-linux-gnu
-        ${clang_resources}/lib/${CMAKE_SYSTEM_PROCESSOR}-unknown-linux-gnu)
+lockstep_find_libfuzzer(LOCKSTEP_LIBFUZZER fuzzer_no_main)
+if(NOT LOCKSTEP_LIBFUZZER)
+  message(FATAL_ERROR "lockstep needs clang's libFuzzer. On Debian, install clang and libclang-rt-dev.")
+endif()
 
 file(GLOB report_sources CONFIGURE_DEPENDS report/*.cpp)
 lockstep_library(fuzz
-  SOURCES setup.cpp finding.cpp files.cpp corpus.cpp run_log.cpp coverage.cpp judge.cpp confirm.cpp
+  SOURCES setup.cpp finding.cpp corpus.cpp run_log.cpp coverage.cpp judge.cpp confirm.cpp
           query.cpp minimiser.cpp workers.cpp causes.cpp campaign.cpp verify.cpp
           search/triage.cpp search/examiner.cpp search/guided.cpp search/worker.cpp ${report_sources}
   LIBS lockstep_generators lockstep_runner fmt::fmt Threads::Threads ${LOCKSTEP_LIBFUZZER})

@@ -1,6 +1,6 @@
 #include "fuzz/causes.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "generators/draft.hpp"
 

@@ -1,5 +1,5 @@
 // Fast paths never decide, and neither does an oracle that has overflowed.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "fuzz/clock.hpp"
 #include "fuzz/judge.hpp"

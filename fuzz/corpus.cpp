@@ -1,6 +1,6 @@
 #include "fuzz/corpus.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -9,7 +9,7 @@
 #include <map>
 #include <sstream>
 
-#include "fuzz/files.hpp"
+#include "runner/files.hpp"
 #include "spec/error.hpp"
 
 namespace lockstep::fuzz {
@@ -57,7 +57,7 @@ std::filesystem::path Corpus::default_root(const std::string& problem) {
 
 Corpus Corpus::open(const std::filesystem::path& root, const std::string& problem) {
   if (!exists(root)) throw std::runtime_error(root.string() + " is not a corpus: it has no FORMAT file");
-  std::string text = read_file(root / "FORMAT");
+  std::string text = runner::read_file(root / "FORMAT");
   std::erase(text, '\r');
   if (text.starts_with("\ufeff")) text.erase(0, 3);
   std::istringstream lines(text);
@@ -87,16 +87,16 @@ Corpus Corpus::open(const std::filesystem::path& root, const std::string& proble
 }
 
 Corpus Corpus::create(const std::filesystem::path& root, const std::string& problem) {
-  make_directory(root);
+  runner::make_directory(root);
   if (!exists(root))
-    write_file(root / "FORMAT", fmt::format("{}{}\n{}{}\n", kFormatPrefix, kFormat, kProblemPrefix, problem),
-               true);
+    runner::save_file(root / "FORMAT",
+                      fmt::format("{}{}\n{}{}\n", kFormatPrefix, kFormat, kProblemPrefix, problem), true);
   Corpus corpus = open(root, problem);
   const std::filesystem::path ignore = root.parent_path() / ".gitignore";
   if (root.parent_path().filename() == kDefaultParent && !std::filesystem::exists(ignore))
-    write_file(ignore, "*\n");
+    runner::save_file(ignore, "*\n");
   const std::filesystem::path findings = corpus.directory(Shelf::findings);
-  make_directory(findings);
+  runner::make_directory(findings);
   if (access(findings.c_str(), W_OK | X_OK) != 0)
     throw std::runtime_error(fmt::format("cannot write to {}: {}", findings.string(), std::strerror(errno)));
   return corpus;
@@ -122,7 +122,7 @@ std::vector<std::filesystem::path> Corpus::list(Shelf shelf, const Warn& warn) c
 
 std::optional<StoredCase> Corpus::load(const std::filesystem::path& path, const Warn& warn) {
   try {
-    StoredCase stored{path, read_file(path)};
+    StoredCase stored{path, runner::read_file(path)};
     const std::string id = path.stem();
     if (!is_id(id) || content_id(stored.text) == id) return stored;
     // A checkout on Windows may have changed the line ends.
@@ -148,7 +148,7 @@ std::vector<Finding> Corpus::findings(const Warn& warn) const {
     const size_t first = findings.size();
     for (auto [record, end] = records.equal_range(path.stem()); record != end; ++record) {
       try {
-        findings.push_back(from_record(read_file(folder / record->second)));
+        findings.push_back(from_record(runner::read_file(folder / record->second)));
       } catch (const std::runtime_error& error) {
         warn(fmt::format("{} is damaged: {}; skipped", (folder / record->second).string(), error.what()));
       }
@@ -158,17 +158,17 @@ std::vector<Finding> Corpus::findings(const Warn& warn) const {
     for (size_t i = first; i < findings.size(); ++i) {
       findings[i].input = stored->text;
       findings[i].path = path;
-      if (std::filesystem::is_regular_file(answer)) findings[i].failure.answer = read_file(answer);
+      if (std::filesystem::is_regular_file(answer)) findings[i].failure.answer = runner::read_file(answer);
     }
   }
   return findings;
 }
 
 std::filesystem::path Corpus::add(Shelf shelf, std::string_view text) const {
-  make_directory(directory(shelf));
+  runner::make_directory(directory(shelf));
   std::filesystem::path path = directory(shelf) / (content_id(text) + ".in");
   const bool whole = load(path, [](const std::string&) {}).has_value();
-  if (!whole) write_file(path, text, shelf == Shelf::findings);
+  if (!whole) runner::save_file(path, text, shelf == Shelf::findings);
   return path;
 }
 
@@ -176,9 +176,9 @@ void Corpus::save(Finding& finding) const {
   const std::filesystem::path stem = directory(Shelf::findings) / content_id(finding.input);
   const std::string key =
       content_id(finding.engine + "\n" + std::string(to_string(finding.failure.verdict))).substr(0, 8);
-  make_directory(stem.parent_path());
-  if (finding.failure.answer) write_file(stem.string() + ".ans", *finding.failure.answer, true);
-  write_file(stem.string() + "." + key + ".json", to_record(finding), true);
+  runner::make_directory(stem.parent_path());
+  if (finding.failure.answer) runner::save_file(stem.string() + ".ans", *finding.failure.answer, true);
+  runner::save_file(stem.string() + "." + key + ".json", to_record(finding), true);
   finding.path = add(Shelf::findings, finding.input);
 }
 
@@ -187,8 +187,8 @@ void Corpus::remove(Shelf shelf, std::string_view text) const {
 }
 
 void Corpus::save_run(const std::string& name, std::string_view lines) const {
-  make_directory(root_ / "runs");
-  write_file(root_ / "runs" / (name + ".jsonl"), lines);
+  runner::make_directory(root_ / "runs");
+  runner::save_file(root_ / "runs" / (name + ".jsonl"), lines);
 }
 
 }  // namespace lockstep::fuzz

@@ -1,7 +1,7 @@
 #include "fuzz/finding.hpp"
 
 #define XXH_INLINE_ALL
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <xxhash.h>
 
 #include <algorithm>
@@ -106,9 +106,18 @@ std::string shell_word(std::string_view word) {
            std::string_view("_-+./=:,@%").find(c) != std::string_view::npos;
   };
   if (!word.empty() && std::ranges::all_of(word, is_plain)) return std::string(word);
-  std::string quoted = "'";
-  for (const char c : word) quoted += c == '\'' ? std::string("'\\''") : std::string(1, c);
-  return quoted + "'";
+  // What is printed escapes such bytes, and only this kind of quote reads that back.
+  const bool escapes = spec::printable(word) != word || word.find('\n') != std::string_view::npos;
+  std::string quoted = escapes ? "$'" : "'";
+  for (const char c : word) {
+    if (escapes && (c == '\'' || c == '\\' || c == '\n')) quoted += '\\';
+    quoted += c == '\n' ? "n" : c == '\'' && !escapes ? R"('\'')" : std::string(1, c);
+  }
+  return spec::printable(quoted) + "'";
+}
+
+std::string shell_option(std::string_view name, std::string_view value) {
+  return fmt::format(" --{}{}{}", name, value.starts_with('-') ? '=' : ' ', shell_word(value));
 }
 
 std::string_view version() { return LOCKSTEP_VERSION; }

@@ -62,6 +62,8 @@ std::string content_id(std::string_view text);
 size_t count_text_lines(std::string_view text);
 /// Quotes a word for a shell, if it needs it.
 std::string shell_word(std::string_view word);
+/// " --name value", in a form that the command line reads back.
+std::string shell_option(std::string_view name, std::string_view value);
 std::string_view version();
 
 }  // namespace lockstep::fuzz

@@ -18,8 +18,10 @@ Verdict verdict_of(runner::Status status) {
 }  // namespace
 
 Judge::Judge(const Setup& setup) : setup_(setup) {
-  if (setup.oracle) oracle_.emplace(*setup.oracle, Variant::plain, setup.run);
-  if (setup.reference) reference_.emplace(*setup.reference, Variant::plain, setup.run);
+  runner::RunOptions trusted = setup.run;
+  trusted.either_way = true;
+  if (setup.oracle) oracle_.emplace(*setup.oracle, Variant::plain, trusted);
+  if (setup.reference) reference_.emplace(*setup.reference, Variant::plain, trusted);
   if (setup.checker) checker_.emplace(*setup.checker, setup.protocol);
   if (setup.validator) validator_.emplace(*setup.validator, setup.protocol);
   if (setup.oracle_domain) domain_reader_.emplace(*setup.oracle_domain);

@@ -1,6 +1,6 @@
 #include "fuzz/minimiser.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "fuzz/clock.hpp"
 #include "fuzz/query.hpp"
@@ -223,7 +223,7 @@ Finding make_finding(Judge& judge, std::string input, Failure failure) {
   finding.cause =
       content_id(fmt::format("{} {}", to_string(finding.failure.verdict), finding.failure.site)).substr(0, 8);
   finding.replay =
-      setup.replay_command + (setup.replay_names_engine ? " --engine " + shell_word(engine.name()) : "");
+      setup.replay_command + (setup.replay_names_engine ? shell_option("engine", engine.name()) : "");
   if (!setup.spec) return finding;
   if (setup.calls && finding.failure.verdict != Verdict::wrong_answer) {
     std::string& detail = finding.failure.detail;

@@ -39,6 +39,7 @@ class Snapshot : public BatchExecutor {
     protocol::Channel& channel = link.channel();
     target().options.input_file.copy(channel.input_file, sizeof channel.input_file - 1);
     target().options.output_file.copy(channel.output_file, sizeof channel.output_file - 1);
+    channel.either_way = target().options.either_way ? 1 : 0;
     const Words command = target().command(target().artifact.command, budget);
     return {keeper_->start(command, {.stack_bytes = budget.stack_bytes}), keeper_->fd()};
   }
@@ -153,6 +154,7 @@ std::uint32_t BatchExecutor::collect(std::uint32_t count, const Budget& budget, 
     outcome.status = Status::ok;
     outcome.site.clear();
     outcome.detail.clear();
+    outcome.wrote.clear();
     outcome.exit_code = 0;
     outcome.peak_memory = 0;
   }
@@ -182,7 +184,7 @@ Executor::Result BatchExecutor::run(std::span<const std::string_view> inputs, co
   std::vector<Edge> edges;
   link_->counters.drain(edges);
   if (ran == count || (ran > 0 && !outcomes[ran - 1].ok())) return {ran, ""};
-  if (channel.serving == 0) return {ran, "its snapshot did not start"};
+  if (channel.serving == 0) return {ran, "its snapshot did not start, as where seccomp is denied"};
   if (channel.refused != 0)
     return {ran,
             "it makes system call " + std::to_string(channel.refused - 1) + ", which a snapshot cannot undo"};

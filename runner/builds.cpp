@@ -34,7 +34,8 @@ void build_in_background(const std::vector<BuildJob>& jobs) {
   lower_priority(5);
   for (const BuildJob& job : jobs) {
     const Recipe& recipe = job.program.recipe();
-    if (!recipe.language || !recipe.language->native || !job.program.ready(job.variant)) continue;
+    if (!recipe.language || recipe.language->build != build_native || !job.program.ready(job.variant))
+      continue;
     try {
       const std::string plain = recipe.cache->directory(recipe.entry(Variant::plain));
       precompile_header(recipe.source, Variant::plain, *recipe.cache, plain);

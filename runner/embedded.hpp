@@ -6,6 +6,7 @@
 namespace lockstep::embedded {
 std::string_view runner_keeper();
 std::string_view runner_runtime();
+std::string_view runner_allocation();
 std::string_view runner_preload();
 std::string_view runner_fork_server();
 }  // namespace lockstep::embedded

@@ -32,6 +32,11 @@ Words Target::environment(char mode) const {
         "GLIBC_TUNABLES=glibc.malloc.mmap_max=0:glibc.malloc.trim_threshold=0x7fffffffffff:glibc.pthread."
         "rseq=0");
   }
+  if (mode > '0' && mode <= '9') {
+    // glibc fills new blocks with the complement of this, unless they come from a thread's cache.
+    variables.push_back("GLIBC_TUNABLES=glibc.malloc.tcache_count=0:glibc.malloc.perturb=" +
+                        std::to_string(255 - (mode - '0')));
+  }
   if (variant == Variant::sanitized) {
     // Addresses are looked up by the Reporter, once per site; a sanitizer would take 100 ms each time.
     variables.emplace_back(

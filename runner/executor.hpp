@@ -47,7 +47,8 @@ class FreshExecutor {
 
 std::unique_ptr<Executor> make_snapshot(Target& target);
 std::unique_ptr<Executor> make_fork_server(Target& target, const Words& command);
-std::unique_ptr<FreshExecutor> make_spawn(Target& target);
+// `mode` is for the support inside the program; see protocol::kModeVariable.
+std::unique_ptr<FreshExecutor> make_spawn(Target& target, char mode = '-');
 
 std::unique_ptr<Executor> make_function_host(Target& target);
 std::unique_ptr<FreshExecutor> make_fresh_function_host(Target& target);

@@ -3,6 +3,7 @@
 
 #include <array>
 
+#include "runner/files.hpp"
 #include "runner/posix.hpp"
 #include "runner/runtime/protocol.hpp"
 

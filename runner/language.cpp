@@ -6,6 +6,7 @@
 #include <filesystem>
 
 #include "runner/embedded.hpp"
+#include "runner/java.hpp"
 #include "runner/native.hpp"
 
 namespace lockstep::runner {
@@ -62,9 +63,11 @@ Words build_rust(const Build& build) {
     write_file(file, build.source.text);
   }
   const std::string rule = build.workshop.scratch() + "/rule";
-  build.run(build.source.tool + Words{"-O", "--edition=2021", "--crate-name=solution", "--cfg=ONLINE_JUDGE",
-                                      "-Cstrip=symbols", "--emit=link,dep-info=" + rule, "-o",
-                                      build.directory + "/program", file});
+  first_that_compiles({"--edition=2021", "--edition=2024"}, [&](const std::string& edition) {
+    build.run(build.source.tool + Words{"-O", edition, "--crate-name=solution", "--cfg=ONLINE_JUDGE",
+                                        "-Cstrip=symbols", "--emit=link,dep-info=" + rule, "-o",
+                                        build.directory + "/program", file});
+  });
   return read_dependencies(rule, build.source.working_directory);
 }
 
@@ -72,68 +75,21 @@ Artifact describe_rust(const Source& /*source*/, const std::string& directory, c
   return describe_executable(directory + "/program", cache);
 }
 
-// javac wants a file to be named after its public class; contestants' files seldom are.
-std::string public_class(const Source& source) {
-  for (const std::string_view line : split_lines(source.text)) {
-    if (!line.starts_with("public ")) continue;
-    const std::size_t keyword = line.find(" class ");
-    if (keyword == std::string_view::npos) continue;
-    const std::size_t begin = std::min(line.find_first_not_of(' ', keyword + 7), line.size());
-    return std::string(line.substr(begin, line.find_first_of(" \t{<", begin) - begin));
-  }
-  return std::filesystem::path(source.path).stem();
-}
-
-Words build_java(const Build& build) {
-  const std::string named = public_class(build.source);
-  const std::string file = build.workshop.scratch() + "/" + named + ".java";
-  const std::string classes = build.directory + "/classes";
-  write_file(file, build.source.text);
-  build.run(build.source.tool + Words{"-J-XX:TieredStopAtLevel=1", "-J-XX:-UsePerfData", "-encoding", "UTF-8",
-                                      "-cp", classes, "-d", classes, file});
-  // Class files hold a method's name, after its length, and its type as plain text.
-  Words mains;
-  std::error_code none;
-  for (const auto& entry : std::filesystem::recursive_directory_iterator(classes, none)) {
-    const std::string bytes = entry.is_regular_file() ? read_file(entry.path()) : "";
-    if (bytes.find("\x04main") == std::string::npos ||
-        bytes.find("([Ljava/lang/String;)V") == std::string::npos)
-      continue;
-    std::string name = entry.path().lexically_relative(classes).replace_extension();
-    std::replace(name.begin(), name.end(), '/', '.');
-    mains.insert(entry.path().stem() == named ? mains.begin() : mains.end(), name);
-  }
-  if (mains.empty()) throw CompileError(build.source.path, "no class has a main method");
-  write_file(build.directory + "/main", mains.front());
-  return {};
-}
-
-Artifact describe_java(const Source& source, const std::string& directory, const Cache& /*cache*/) {
-  std::string java = std::filesystem::canonical(source.tool[0]).replace_filename("java");
-  if (!exists(java)) java = find_executable("java").value_or("java");
-  Artifact artifact;
-  artifact.command = {java,
-                      "-Xss{stack}m",
-                      "-Xmx{memory}m",
-                      "-XX:+UseSerialGC",
-                      "-XX:-UsePerfData",
-                      "-DONLINE_JUDGE=true",
-                      "-cp",
-                      directory + "/classes",
-                      read_file(directory + "/main")};
-  artifact.memory_allowance = 128 << 20;
-  return artifact;
-}
-
 }  // namespace
 
 const std::vector<Language>& languages() {
+  static const std::vector<Variant> native{Variant::coverage, Variant::sanitized, Variant::ordinary};
   static const std::vector<Language> table = {
-      {"C++", {".cpp", ".cc", ".cxx", ".c++", ".C"}, "g++", true, build_native, describe_native},
-      {"C", {".c"}, "g++", true, build_native, describe_native},
-      {"Python", {".py"}, "python3", false, build_python, describe_python},
-      {"Rust", {".rs"}, "rustc", false, build_rust, describe_rust},
-      {"Java", {".java"}, "javac", false, build_java, describe_java},
+      {"C++",
+       {".cpp", ".cc", ".cxx", ".c++", ".C"},
+       "g++",
+       {.variants = native, .takes_flags = true, .mutants = true},
+       build_native,
+       describe_native},
+      {"C", {".c"}, "g++", {.variants = native, .takes_flags = true}, build_native, describe_native},
+      {"Python", {".py"}, "python3", {}, build_python, describe_python},
+      {"Rust", {".rs"}, "rustc", {}, build_rust, describe_rust},
+      {"Java", {".java"}, "javac", {}, build_java, describe_java},
   };
   return table;
 }
@@ -152,15 +108,30 @@ std::string Build::run(const Words& command) const {
   return std::move(result.output);
 }
 
+void first_that_compiles(const Words& dialects, const std::function<void(const std::string&)>& compile) {
+  std::exception_ptr first_error;
+  for (const std::string& dialect : dialects) {
+    try {
+      return compile(dialect);
+    } catch (const CompileError&) {
+      if (!first_error) first_error = std::current_exception();
+    }
+  }
+  std::rethrow_exception(first_error);
+}
+
 Artifact describe_executable(const std::string& path, const Cache& cache) {
   Artifact artifact;
   artifact.command = {path};
   std::string head;
   read_range(Fd(open(path.c_str(), O_RDONLY | O_CLOEXEC)), 0, 4096, head);
   const bool uses_glibc = head.starts_with("\177ELF\2") && head.find("/ld-linux") != std::string::npos;
-  if (!uses_glibc || !environment("LD_PRELOAD").empty()) return artifact;
+  if (!uses_glibc) return artifact;
   const std::string library = cache.file("preload.so", embedded::runner_preload());
-  if (library.find_first_of(" :") != std::string::npos) return artifact;  // the loader splits at these
+  if (!environment("LD_PRELOAD").empty()) artifact.handicap = "LD_PRELOAD is set";
+  if (library.find_first_of(" :") != std::string::npos)
+    artifact.handicap = "the loader cannot take the space or colon in the build cache's path";
+  if (!artifact.handicap.empty()) return artifact;
   artifact.fork_command = artifact.command;
   artifact.fork_environment = {"LD_PRELOAD=" + library, "LD_BIND_NOW=1"};
   return artifact;

@@ -10,6 +10,7 @@ namespace lockstep::runner {
 struct Source {
   std::string path;  // absolute; only a name if `on_disk` is false
   bool on_disk = false;
+  std::string folder;  // where what it includes is looked for; may be empty
   std::string text;
   Words tool;   // begins with an absolute path
   Words flags;  // the user's
@@ -24,6 +25,7 @@ struct Artifact {
   Words fork_environment;
   Words reusing_command;  // a fork server whose children run many cases, in place of a snapshot
   bool snapshot = false;
+  std::string handicap;                // why it lacks a tier that its language has
   std::uint64_t memory_allowance = 0;  // for a virtual machine that enforces the limit itself
   std::string directory;               // in the cache; empty for a command line
 };
@@ -41,10 +43,17 @@ struct Build {
 };
 
 struct Language {
+  // What a language can do, beyond a plain build.
+  struct Abilities {
+    std::vector<Variant> variants;
+    bool takes_flags = false;  // --cxx and --cxxflags
+    bool mutants = false;      // testset can edit its sources
+  };
+
   std::string_view name;
   Words extensions;
   std::string_view tool;  // the default
-  bool native;            // takes --cxx and --cxxflags, and has all three variants
+  Abilities abilities;
   // Returns the files that the build read.
   Words (*build)(const Build& build);
   Artifact (*describe)(const Source& source, const std::string& directory, const Cache& cache);
@@ -52,6 +61,9 @@ struct Language {
 
 const std::vector<Language>& languages();
 const Language* language_of(const std::string& path);
+
+// Judges differ in the version of a language. If none compiles, throws the first one's CompileError.
+void first_that_compiles(const Words& dialects, const std::function<void(const std::string&)>& compile);
 
 // An executable that lockstep did not link. One that is dynamically linked gets a fork server.
 Artifact describe_executable(const std::string& path, const Cache& cache);

@@ -118,7 +118,7 @@ class LineTally {
 
 std::vector<SourceLine> lines_never_run(const Program& program, std::span<const std::uint32_t> edges) {
   const Recipe& recipe = program.recipe();
-  if (!recipe.language || !recipe.language->native) return {};
+  if (!recipe.language || !program.supports(Variant::coverage)) return {};
   Fd pin;
   const std::string executable = recipe.artifact(Variant::coverage, pin).command[0];
   const std::string name = file_name(recipe.source.path);

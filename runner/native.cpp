@@ -35,7 +35,7 @@ bool is_for_linker(const std::string& flag) {
   if (flag.starts_with('-')) return flag.starts_with("-l") || flag.starts_with("-Wl,");
   const Language* const language = language_of(flag);
   const std::string ending = extension(flag);
-  return (language && language->native) || ending == ".o" || ending == ".a" || ending == ".so";
+  return (language && language->abilities.takes_flags) || ending == ".o" || ending == ".a" || ending == ".so";
 }
 
 // To try in order: some programs that judges accept are not valid C++20.
@@ -44,7 +44,7 @@ Words standards_for(const Source& source) {
   for (const std::string& flag : source.flags) {
     if (flag.starts_with("-std=")) return {flag};
   }
-  return {"-std=gnu++20", "-std=gnu++17"};
+  return {"-std=gnu++20", "-std=gnu++2b", "-std=gnu++17"};
 }
 
 Words sanitizer_flags(const Source& source) {
@@ -56,7 +56,8 @@ Words sanitizer_flags(const Source& source) {
 // binutils misreads the file names of DWARF 5 line tables, hence version 4.
 Words variant_flags(const Source& source, Variant variant) {
   switch (variant) {
-    case Variant::plain: return {};
+    case Variant::plain:
+    case Variant::ordinary: return {};
     case Variant::coverage:
       // One stretch of code for the user's functions keeps their blocks in different slots, and the
       // last two flags keep the branches as they were written.
@@ -75,8 +76,31 @@ Words variant_flags(const Source& source, Variant variant) {
   return {};
 }
 
+// A folder of solutions is often called atcoder too, so the library is known by the header that is wanted.
+std::string atcoder_header(const Source& source) {
+  for (const std::string_view line : split_lines(source.text)) {
+    const std::size_t begin = line.find("atcoder/");
+    if (begin == std::string_view::npos || line.find("include") > begin) continue;
+    if (line[begin - 1] == '<' || line[begin - 1] == '"')
+      return std::string(line.substr(begin, line.find_first_of(">\"", begin) - begin));
+  }
+  return "atcoder/all";  // for a header of the user's own that includes it
+}
+
+// AtCoder's judge has its library on the include path. People keep a copy beside their sources, or above.
+Words atcoder_flags(const Source& source) {
+  if (source.folder.empty()) return {};
+  const std::string header = atcoder_header(source);
+  for (auto folder = std::filesystem::weakly_canonical(source.folder);; folder = folder.parent_path()) {
+    for (const std::filesystem::path& place : {folder, folder / "ac-library", folder / "ac-library-master"}) {
+      if (is_regular_file(place / header)) return {"-idirafter", place};
+    }
+    if (folder == folder.parent_path()) return {};
+  }
+}
+
 Words compile_command(const Source& source, Variant variant, const std::string& standard) {
-  Words command = source.tool + Words{"-O2", "-DONLINE_JUDGE", "-pipe", standard};
+  Words command = source.tool + Words{"-O2", "-DONLINE_JUDGE", "-pipe", standard} + atcoder_flags(source);
   for (const std::string& flag : source.flags) {
     const bool cpp_only = flag.starts_with("-std=") && flag.find("++") != std::string::npos;
     if (!is_for_linker(flag) && !(cpp_only && is_c(source))) command.push_back(flag);
@@ -153,7 +177,7 @@ Words compile_object(const Build& build, const std::string& standard, bool preco
   write_file(copy, "#line 1 " + quoted_for_c(source.path) + "\n" + source.text);
   Words command = compile_command(source, build.variant, standard);
   const Precompiled precompiled(source, build.cache, command);
-  if (source.on_disk) command = command + Words{"-iquote", parent_path(source.path)};
+  if (!source.folder.empty()) command = command + Words{"-iquote", source.folder};
   const Words files{"-MD", "-MF", rule, "-c", "-x", is_c(source) ? "c" : "c++", copy, "-o", object};
 
   if (precompile) precompiled.make();
@@ -181,7 +205,13 @@ void link_program(const Build& build, const std::string& object) {
   Words rest = Words{"-O2", "-DONLINE_JUDGE", object} + source.flags +
                Words{"-pthread", "-o", build.directory + "/program"};
   if (build.variant == Variant::plain) rest.emplace_back("-s");
-  if (build.variant == Variant::sanitized) rest = rest + sanitizer_flags(source);
+  if (build.variant == Variant::sanitized) {
+    // Under vm.mmap_rnd_bits=32, a position-independent program may land on older sanitizers' memory.
+    rest = rest + sanitizer_flags(source) + Words{"-no-pie"};
+    // These operators come after the program's own, which therefore win; see runtime/allocation.cpp.
+    rest = rest + Words{"-Wl,-u,lockstep_allocation,--allow-multiple-definition",
+                        build.cache.file("liballocation.a", embedded::runner_allocation())};
+  }
   const bool has_gold = find_executable("ld.gold").has_value();  // twice as fast
   const Words gold{"-fuse-ld=gold"};
 
@@ -193,6 +223,7 @@ void link_program(const Build& build, const std::string& object) {
     attempts.emplace_back("fork-server", gold + Words{"-no-pie"} + support);
   }
   attempts.emplace_back("fork-server", Words{"-no-pie"} + support);
+  if (build.variant == Variant::ordinary) attempts.clear();
   for (const auto& [tier, flags] : attempts) {
     if (!build.workshop.run(source.tool + flags + rest, source.working_directory).ok) continue;
     write_file(build.directory + "/tier", tier);
@@ -209,25 +240,31 @@ Words build_native(const Build& build) {
   const std::string object = build.workshop.scratch() + "/" + file_name(build.source.path) + ".o";
   const Words standards =
       plain ? standards_for(build.source) : Words{read_file(build.plain_directory + "/standard")};
-  std::exception_ptr first_error;
-  for (const std::string& standard : standards) {
-    Words inputs;
-    try {
+  Words inputs;
+  try {
+    first_that_compiles(standards, [&](const std::string& standard) {
       // The plain build is what a user waits for after each edit, so its header is made at first sight.
-      inputs = compile_object(build, standard, plain && !first_error, object);
-    } catch (const CompileError&) {
-      if (!first_error) first_error = std::current_exception();
-      continue;
-    }
-    write_file(build.directory + "/standard", standard);
-    link_program(build, object);
-    for (const std::string& flag : build.source.flags) {
-      const std::string path = std::filesystem::path(build.source.working_directory) / flag;
-      if (is_regular_file(path)) inputs.push_back(path);
-    }
-    return inputs;
+      inputs = compile_object(build, standard, plain && standard == standards[0], object);
+      write_file(build.directory + "/standard", standard);
+    });
+  } catch (const CompileError& error) {
+    const std::string output(error.output());
+    const auto misses_atcoder = [](std::string_view line) {
+      return line.find("fatal error") != std::string_view::npos &&
+             line.find("atcoder/", line.find("fatal error")) != std::string_view::npos;
+    };
+    if (std::ranges::none_of(split_lines(output), misses_atcoder)) throw;
+    throw CompileError(build.source.path,
+                       output +
+                           "Put the AtCoder Library's atcoder folder beside the source or above it, or set "
+                           "CPLUS_INCLUDE_PATH to the folder that holds it.");
   }
-  std::rethrow_exception(first_error);
+  link_program(build, object);
+  for (const std::string& flag : build.source.flags) {
+    const std::string path = std::filesystem::path(build.source.working_directory) / flag;
+    if (is_regular_file(path)) inputs.push_back(path);
+  }
+  return inputs;
 }
 
 Artifact describe_native(const Source& /*source*/, const std::string& directory, const Cache& /*cache*/) {
@@ -236,6 +273,7 @@ Artifact describe_native(const Source& /*source*/, const std::string& directory,
   artifact.command = {directory + "/program"};
   if (tier != "spawn") artifact.fork_command = artifact.command;
   artifact.snapshot = tier == "snapshot";
+  if (!artifact.snapshot) artifact.handicap = "it does not link statically with lockstep's support";
   return artifact;
 }
 

@@ -82,45 +82,27 @@ std::string read_tail(const Fd& file, std::uint64_t size) {
   return text;
 }
 
-namespace {
-void write_from_start(const Fd& file, std::string_view text, const std::string& action) {
-  for (std::size_t done = 0; done < text.size();) {
-    const ssize_t written = pwrite(file.get(), text.data() + done, text.size() - done, done);
-    if (written < 0 && errno != EINTR) throw_errno(action);
-    done += std::max<ssize_t>(written, 0);
+bool write_all(int fd, std::string_view text) {
+  while (!text.empty()) {
+    const ssize_t written = write(fd, text.data(), text.size());
+    if (written < 0 && errno != EINTR) return false;
+    text.remove_prefix(std::max<ssize_t>(written, 0));
   }
+  return true;
 }
-}  // namespace
 
 void overwrite(const Fd& file, std::string_view text) {
-  write_from_start(file, text, "write the input");
+  if (!text.empty() && (lseek(file.get(), 0, SEEK_SET) != 0 || !write_all(file.get(), text)))
+    throw_errno("write the input");
   if (ftruncate(file.get(), text.size()) != 0) throw_errno("size a file in memory");
   lseek(file.get(), 0, SEEK_SET);
 }
 
-std::optional<std::string> try_read_file(const std::string& path) {
-  const Fd file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
-  if (!file) return std::nullopt;
-  std::string text;
-  std::array<char, 16384> block;
-  ssize_t got = 0;
-  while ((got = read(file.get(), block.data(), block.size())) > 0) text.append(block.data(), got);
-  if (got < 0) return std::nullopt;
-  return text;
-}
-
-std::string read_file(const std::string& path) {
-  std::optional<std::string> text = try_read_file(path);
-  if (!text) throw_errno("read " + path);
-  return std::move(*text);
-}
-
-void write_file(const std::string& path, std::string_view text, int mode) {
-  const std::string action = "write " + path;
-  // Truncating a file on disk makes some file systems flush it; replacing it does not.
-  unlink(path.c_str());
-  write_from_start(checked_fd(open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode), action),
-                   text, action);
+void reserve_standard_descriptors() {
+  for (const int fd : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+    // A result that is written to a closed stdout is lost, so such a write must still fail.
+    if (fcntl(fd, F_GETFD) < 0) open("/dev/null", fd == STDERR_FILENO ? O_WRONLY : O_RDONLY);
+  }
 }
 
 bool exists(const std::string& path) { return access(path.c_str(), F_OK) == 0; }

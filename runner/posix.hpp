@@ -1,4 +1,4 @@
-// Descriptors, mappings, files and waiting. Failures throw std::system_error.
+// Descriptors, mappings, paths and waiting. Failures throw std::system_error.
 #pragma once
 
 #include <cstdint>
@@ -70,9 +70,10 @@ std::string read_tail(const Fd& file, std::uint64_t size);
 // Replaces the contents, and rewinds.
 void overwrite(const Fd& file, std::string_view text);
 
-std::optional<std::string> try_read_file(const std::string& path);
-std::string read_file(const std::string& path);
-void write_file(const std::string& path, std::string_view text, int mode = 0644);
+// False, with errno set, if it fails.
+bool write_all(int fd, std::string_view text);
+// Opens any of the three that is closed, so that no file of ours gets its number.
+void reserve_standard_descriptors();
 
 bool exists(const std::string& path);
 bool is_regular_file(const std::string& path);

@@ -33,7 +33,7 @@ class Stage {
   }
 
   void prepare(std::string_view input) {
-    overwrite(input_, input);
+    overwrite(input_, target_.options.input_file.empty() || target_.options.either_way ? input : "");
     overwrite(output_, "");
     overwrite(errors_, "");
     if (!target_.options.input_file.empty())
@@ -54,7 +54,8 @@ class Stage {
 
   void collect(Ending ending, const Budget& budget, Outcome& outcome) {
     const Fd named = named_output();
-    const Fd& output = target_.options.output_file.empty() ? output_ : named;
+    const bool prints = target_.options.output_file.empty() || (target_.options.either_way && !named);
+    const Fd& output = prints ? output_ : named;
     const std::uint64_t size = size_of(output);
     if (size > budget.output_bytes) ending.stopped = Status::output_limit;
     read_range(output, 0, ending.stopped == Status::ok ? size : std::min<std::uint64_t>(size, 4096),
@@ -62,6 +63,7 @@ class Stage {
     counters_.drain(outcome.edges);
     if (ending.wait_status != 0) throw_if_stopped();  // a signal for all of lockstep is not a crash
     target_.reporter.conclude(ending, budget, read_tail(errors_, kErrorTailBytes), outcome);
+    outcome.wrote = size == 0 ? stray_file() : "";
     runtime::empty_directory(AT_FDCWD, keeper_.scratch().c_str());
     mkdir(keeper_.scratch().c_str(), 0700);
     if (size > kMaxServedInput) overwrite(output_, "");
@@ -69,6 +71,17 @@ class Stage {
   }
 
  private:
+  std::string stray_file() const {
+    std::error_code gone;
+    for (const auto& entry : std::filesystem::directory_iterator(keeper_.scratch(), gone)) {
+      std::string name = entry.path().filename();
+      if (name != target_.options.input_file && name != target_.options.output_file &&
+          entry.is_regular_file(gone))
+        return name;
+    }
+    return "";
+  }
+
   Fd named_output() const {
     if (target_.options.output_file.empty()) return {};
     return Fd(open((keeper_.scratch() + "/" + target_.options.output_file).c_str(),
@@ -85,7 +98,7 @@ class Stage {
 
 class Spawn : public FreshExecutor {
  public:
-  explicit Spawn(Target& target) : target_(target), stage_(target, '-', -1) {}
+  Spawn(Target& target, char mode) : target_(target), stage_(target, mode, -1) {}
 
   void run(std::string_view input, const Budget& budget, const Words& args, Outcome& outcome) override {
     stage_.prepare(input);
@@ -177,7 +190,9 @@ class ForkServer : public Executor {
 
 }  // namespace
 
-std::unique_ptr<FreshExecutor> make_spawn(Target& target) { return std::make_unique<Spawn>(target); }
+std::unique_ptr<FreshExecutor> make_spawn(Target& target, char mode) {
+  return std::make_unique<Spawn>(target, mode);
+}
 std::unique_ptr<Executor> make_fork_server(Target& target, const Words& command) {
   return std::make_unique<ForkServer>(target, command);
 }

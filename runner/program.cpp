@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include <algorithm>
 #include <filesystem>
 
 #include "runner/embedded.hpp"
@@ -12,7 +13,7 @@ namespace lockstep::runner {
 namespace {
 
 // Raise it when a change to how a language is built makes older entries wrong.
-constexpr std::string_view kBuildVersion = "1";
+constexpr std::string_view kBuildVersion = "2";
 constexpr std::uintmax_t kMaxSourceBytes = 64 << 20;
 
 std::string known_extensions() {
@@ -23,7 +24,7 @@ std::string known_extensions() {
 
 std::shared_ptr<Recipe> source_recipe(const std::string& name, const Language& language, Source source,
                                       const BuildOptions& options) {
-  if (language.native) {
+  if (language.abilities.takes_flags) {
     source.tool = split_words(options.cxx);
     source.flags = split_words(options.cxxflags);
   }
@@ -47,7 +48,8 @@ std::shared_ptr<Recipe> source_recipe(const std::string& name, const Language& l
 Source read_source(const std::string& path) {
   if (std::filesystem::file_size(path) > kMaxSourceBytes)
     throw std::runtime_error(path + ": a source file may have 64 MB at most");
-  return {.path = absolute_path(path), .on_disk = true, .text = read_file(path)};
+  const std::string whole = absolute_path(path);
+  return {.path = whole, .on_disk = true, .folder = parent_path(whole), .text = read_file(path)};
 }
 
 bool is_python(const std::string& word) {
@@ -97,8 +99,8 @@ CompileError::CompileError(const std::string& program, const std::string& output
 
 Id Recipe::key() const {
   if (progress().key == 0) {
-    Words facts = source.flags + Words{std::string(kBuildVersion), source.path, source.text};
-    if (language->native) facts = facts + native_flags(source);
+    Words facts = source.flags + Words{std::string(kBuildVersion), source.path, source.folder, source.text};
+    if (language->abilities.takes_flags) facts = facts + native_flags(source);
     if (!source.flags.empty()) facts.push_back(source.working_directory);
     for (const char* variable : {"CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "LIBRARY_PATH"}) {
       facts.push_back(environment(variable));
@@ -111,7 +113,7 @@ Id Recipe::key() const {
 Id Recipe::entry(Variant variant) const {
   const Id plain = progress().entry;
   if (plain == 0 || variant == Variant::plain) return plain;
-  return hash_of(variant == Variant::coverage ? "coverage" : "sanitized", plain);
+  return hash_of("variant " + std::to_string(static_cast<int>(variant)), plain);
 }
 
 void Recipe::build(Variant variant) const {
@@ -181,7 +183,7 @@ Program Program::from_argument(const std::string& text, const BuildOptions& opti
 Program Program::from_source(const std::string& name, std::string_view text, const BuildOptions& options) {
   const Language* const language = language_of(name);
   return Program(source_recipe(name, language ? *language : languages()[0],
-                               {.path = name, .text = std::string(text)}, options));
+                               {.path = name, .folder = options.folder, .text = std::string(text)}, options));
 }
 
 Program Program::from_function(const std::string& name, Function function, bool instrumented) {
@@ -198,8 +200,9 @@ const std::string& Program::source_path() const { return recipe_->source_path; }
 bool Program::is_function() const { return static_cast<bool>(recipe_->function); }
 
 bool Program::supports(Variant variant) const {
-  return variant == Variant::plain || (recipe_->language && recipe_->language->native) ||
-         (variant == Variant::coverage && recipe_->instrumented);
+  if (variant == Variant::plain) return true;
+  return recipe_->language ? std::ranges::count(recipe_->language->abilities.variants, variant) > 0
+                           : variant == Variant::coverage && recipe_->instrumented;
 }
 
 void Program::build(Variant variant) const {

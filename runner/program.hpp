@@ -15,11 +15,14 @@ enum class Variant {
   plain,      // as a judge builds it; limits are judged on this one alone
   coverage,   // counts the edges of C and C++ code
   sanitized,  // ASan, UBSan and the standard library's assertions
+  ordinary,   // the plain one without lockstep's support, whose traces in memory undefined behaviour can meet
 };
+inline constexpr std::size_t kVariantCount = 4;
 
 struct BuildOptions {
   std::string cxx;       // the C++ compiler's command line; empty means g++
   std::string cxxflags;  // split into words, and given after lockstep's own flags
+  std::string folder;    // for source text: where its includes are looked for, as if it were a file there
 };
 
 // what() names the program and ends with output(), the compiler's own words.

@@ -15,7 +15,7 @@ struct Recipe {
     struct Failure {
       std::atomic<bool> happened;
       char message[2000];
-    } failures[3];
+    } failures[kVariantCount];
   };
 
   std::string name;

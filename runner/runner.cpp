@@ -59,6 +59,7 @@ class Runner::Impl {
     const Artifact& artifact = target_.artifact;
     target_.reporter = {artifact.directory, variant == Variant::sanitized ? artifact.command[0] : ""};
     skip_missing_tiers();
+    if (checked_ && variant == Variant::plain) demotion_reason_ = artifact.handicap;
   }
 
   std::size_t run(std::span<const std::string_view> inputs, const Limits& limits, Outcome* outcomes) {
@@ -82,6 +83,14 @@ class Runner::Impl {
       excuse_sanitizers(input, limits, args, outcome);
       return outcome;
     });
+  }
+
+  // Nothing if the program is not linked with the support that knows the modes.
+  std::optional<Outcome> run_in_mode(char mode, std::string_view input, const Limits& limits) {
+    if (!program_.supports(Variant::sanitized) || target_.artifact.fork_command.empty()) return std::nullopt;
+    Outcome outcome;
+    make_spawn(target_, mode)->run(input, budget_for(limits), {}, outcome);
+    return outcome;
   }
 
   bool demote(const std::string& reason) {
@@ -330,6 +339,22 @@ const Outcome& Runner::run(std::string_view input, const Limits& limits) {
 Outcome Runner::run_fresh(std::string_view input, const Limits& limits,
                           const std::vector<std::string>& args) {
   return impl_->run_fresh(input, limits, args);
+}
+
+bool Runner::reads_unset_memory(std::string_view input, const Limits& limits) {
+  const Outcome usual = run_fresh(input, limits);
+  return std::ranges::any_of(protocol::kFillModes, [&](char mode) {
+    const std::optional<Outcome> filled = impl_->run_in_mode(mode, input, limits);
+    // Filling the heap takes memory and time of its own.
+    if (!filled || (!filled->ok() && filled->status != Status::crash)) return false;
+    return !same_result(*filled, usual) && same_result(run_fresh(input, limits), usual);
+  });
+}
+
+std::optional<std::string> Runner::start_failure() {
+  const std::optional<Outcome> probe = impl_->run_in_mode(protocol::kProbeMode, "", {.cpu_seconds = 10});
+  if (!probe || probe->ok()) return std::nullopt;
+  return probe->detail.empty() ? probe->site : probe->detail;
 }
 
 const Program& Runner::program() const { return impl_->program_; }

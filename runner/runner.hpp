@@ -26,9 +26,10 @@ struct RunOptions {
   // Any other value names the tier to start on (or the next one down that the program has) and turns
   // the cross-checks off. A program that the tier cannot run at all still moves down.
   Tier tier = Tier::automatic;
-  std::string input_file;         // the input is also in this file of the working directory
+  std::string input_file;         // the input is in this file of the working directory, not on stdin
   std::string output_file;        // the output is read from this file, not from stdout
   std::vector<std::string> args;  // for every run, before those of run_fresh()
+  bool either_way = false;        // stdin has the input too, and stdout counts if that file is not made
 };
 
 // Use a Runner only in the process that made it, from one thread at a time. Its processes and scratch
@@ -51,13 +52,18 @@ class Runner {
 
   // A new, ordinary process, with its own CPU time and peak resident memory.
   Outcome run_fresh(std::string_view input, const Limits& limits, const std::vector<std::string>& args = {});
+  // Whether the result changes with what the stack and the heap hold before the program writes to them.
+  // False for a program without lockstep's support. The result must repeat by itself.
+  bool reads_unset_memory(std::string_view input, const Limits& limits);
+  // Why the build ends before any code of the program's own has run, if it does.
+  std::optional<std::string> start_failure();
 
   const Program& program() const;
   Variant variant() const;
   Tier tier() const;
   // Moves one tier down; false if there is none.
   bool demote(const std::string& reason);
-  // Why the program last moved down; empty if it never did.
+  // Why the program is on a slower tier than its language has; empty if it is not.
   const std::string& demotion_reason() const;
 
  private:

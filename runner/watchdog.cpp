@@ -8,6 +8,7 @@
 #include <ctime>
 #include <memory>
 
+#include "runner/files.hpp"
 #include "runner/posix.hpp"
 
 namespace lockstep::runner {

@@ -1,6 +1,6 @@
 #include "testset/mutants.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <map>

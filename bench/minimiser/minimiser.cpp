@@ -4,7 +4,7 @@
 // Prints: starts, most lines, distinct results, median evaluations of the passes, starts that the search
 // bettered, median evaluations in all; and then the median evaluations and lines of RapidCheck and of
 // libFuzzer. The results go to stderr.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <rapidcheck.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -12,11 +12,11 @@
 #include <map>
 
 #include "fuzz/clock.hpp"
-#include "fuzz/files.hpp"
 #include "fuzz/minimiser.hpp"
 #include "fuzz/workers.hpp"
 #include "generators/generator.hpp"
 #include "generators/shrink/shrinker.hpp"
+#include "runner/files.hpp"
 
 extern "C" int LLVMFuzzerRunDriver(int* argc, char*** argv, int (*callback)(const uint8_t*, size_t));
 
@@ -132,7 +132,7 @@ Result shrink_as_libfuzzer(const fuzz::Setup& setup, std::string text) {
   const auto evaluations = fuzz::make_shared_between_processes<size_t>();
   const double end = fuzz::now() + kPeerSeconds;
   for (int status = 1; status != 0;) {
-    fuzz::write_file("crash", text);
+    runner::save_file("crash", text);
     if (fork() == 0) {
       Subject subject(setup);
       subject.fails(text);
@@ -142,7 +142,7 @@ Result shrink_as_libfuzzer(const fuzz::Setup& setup, std::string text) {
         ++*evaluations;
         if (Case input; !reader.try_read(bytes, input) || !subject.fails(spec::print(*setup.spec, input)))
           return;
-        fuzz::write_file("crash", bytes);
+        runner::save_file("crash", bytes);
         _exit(1);
       };
       std::string words[] = {"minimiser", "-minimize_crash_internal_step=1", "-runs=20000", "-seed=1",
@@ -159,7 +159,7 @@ Result shrink_as_libfuzzer(const fuzz::Setup& setup, std::string text) {
       _exit(0);
     }
     wait(&status);
-    const std::string shorter = fuzz::read_file("crash");
+    const std::string shorter = runner::read_file("crash");
     if (shorter.size() >= text.size()) break;
     text = shorter;
   }
@@ -175,7 +175,7 @@ size_t median_of(std::vector<Result> results, size_t Result::*member) {
 
 int main(int argc, char** argv) try {
   if (argc < 4) return 2;
-  fuzz::Setup setup = fuzz::setup_for("bench", spec::Spec::parse(fuzz::read_file(argv[1]), argv[1]));
+  fuzz::Setup setup = fuzz::setup_for("bench", spec::Spec::parse(runner::read_file(argv[1]), argv[1]));
   setup.engines.push_back(runner::Program::from_argument(argv[2]));
   setup.oracle = runner::Program::from_argument(argv[3]);
   setup.build();

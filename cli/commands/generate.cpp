@@ -4,9 +4,11 @@
 
 #include "cli/command.hpp"
 #include "cli/format.hpp"
-#include "fuzz/files.hpp"
+#include "cli/inputs.hpp"
+#include "cli/outputs.hpp"
 #include "generators/rapidcheck.hpp"
 #include "generators/reach.hpp"
+#include "runner/files.hpp"
 #include "spec/text.hpp"
 
 namespace lockstep::cli {
@@ -28,8 +30,22 @@ int run_generate(Invocation& call) {
   const uint64_t count = call.args.number("count", 1, 10'000'000).value_or(1);
   const auto directory = call.args.text("output");
   if (count > 1 && !directory) throw UsageError("--count needs a directory to write to: give -o DIR");
+  const auto path_of = [&](uint64_t number) {
+    return std::filesystem::path(*directory) /
+           fmt::format("{:0{}}.in", number, std::max<size_t>(3, std::to_string(count).size()));
+  };
+  const std::vector<std::filesystem::path> given = given_files(call);
+  for (uint64_t number = 1; directory && number <= count && std::filesystem::exists(*directory); ++number) {
+    const std::filesystem::path path = path_of(number);
+    refuse_to_replace_given(given, path);
+    if (const auto answer = answer_file_of(path)) {
+      throw UsageError(
+          fmt::format("{} has its answer in {}, and nothing was written; give -o another directory",
+                      path.string(), answer->string()));
+    }
+  }
   std::optional<runner::Validator> validator = call.validator();
-  if (directory) fuzz::make_directory(*directory);
+  if (directory) runner::make_directory(*directory);
 
   generators::RandomCases cases(spec, call.seed());
   generators::Reach reach(spec);
@@ -50,9 +66,7 @@ int run_generate(Invocation& call) {
     call.json()["cases"] = ++written;
     if (!directory) break;
     reach.add(builder, input);
-    fuzz::write_file(std::filesystem::path(*directory) /
-                         fmt::format("{:0{}}.in", written, std::max<size_t>(3, std::to_string(count).size())),
-                     text);
+    runner::save_file(path_of(written), text);
   }
   if (!directory) {
     if (!call.args.has("seed")) call.note(fmt::format("seed {}", call.seed()));

@@ -1,13 +1,14 @@
 #include "testset/hunt/hunt.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <nlohmann/json.hpp>
 
 #include "cli/command.hpp"
 #include "cli/format.hpp"
-#include "fuzz/files.hpp"
+#include "cli/outputs.hpp"
 #include "fuzz/minimiser.hpp"
+#include "runner/files.hpp"
 #include "testset/clock.hpp"
 
 namespace lockstep::cli {
@@ -101,6 +102,7 @@ int run_hunt(Invocation& call) {
   // In lockstep.conf, the name may be meant for another command.
   const std::optional<std::string> output =
       call.args.is_flag("output") ? call.args.text("output") : std::nullopt;
+  if (output) refuse_to_replace_given(given_files(call), *output);
   call.add_programs(setup);
   for (auto* unused : {&setup.oracle, &setup.reference, &setup.checker, &setup.generator}) unused->reset();
   setup.sanitize = false;
@@ -125,7 +127,7 @@ int run_hunt(Invocation& call) {
     options.improved = [&](const testset::Trial& trial) {
       if (hunted_cost(trial.outcome, memory) <= to_beat) return;
       worst = hunted_cost(trial.outcome, memory);
-      rewritable ? fuzz::write_file(*output, trial.input) : void(worst_input = trial.input);
+      rewritable ? runner::save_file(*output, trial.input) : void(worst_input = trial.input);
     };
     options.tick = [&](uint64_t patterns) {
       status.show(fmt::format("{}, {}, worst {}", duration(clock.spent()), counted(patterns, "pattern"),
@@ -137,7 +139,7 @@ int run_hunt(Invocation& call) {
     found |= report_findings(call, judge, engine, hunt);
   }
   if (output) {
-    if (!rewritable) fuzz::write_file(*output, worst_input);
+    if (!rewritable) runner::save_file(*output, worst_input);
     call.json()["output"] = spec::printable(*output);
     call.print("written  " + spec::printable(*output) + "\n");
   }

@@ -1,9 +1,9 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <nlohmann/json.hpp>
 
 #include "cli/command.hpp"
-#include "fuzz/files.hpp"
+#include "runner/files.hpp"
 
 namespace lockstep::cli {
 namespace {
@@ -60,14 +60,14 @@ int run_init(Invocation& call) {
   const std::filesystem::path conf = spec.parent_path() / "lockstep.conf";
   if (std::filesystem::exists(spec))
     throw std::runtime_error(spec.string() + " exists already, and was left as it is");
-  if (spec.has_parent_path()) fuzz::make_directory(spec.parent_path());
-  fuzz::write_file(spec, kStarterSpec);
+  if (spec.has_parent_path()) runner::make_directory(spec.parent_path());
+  runner::save_file(spec, kStarterSpec);
   call.json()["problem"] = spec::printable(spec.stem().string());
   call.json()["files"] = {spec::printable(spec.string())};
   if (std::filesystem::exists(conf)) {
     call.warn(conf.string() + " exists already, and was left as it is");
   } else {
-    fuzz::write_file(conf, fmt::format(kStarterConf, spec.filename().string()));
+    runner::save_file(conf, fmt::format(kStarterConf, spec.filename().string()));
     call.json()["files"].push_back(spec::printable(conf.string()));
   }
   for (const auto& file : call.json()["files"]) call.print("wrote " + file.get<std::string>() + "\n");

@@ -1,12 +1,13 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <nlohmann/json.hpp>
 
 #include "cli/command.hpp"
 #include "cli/format.hpp"
 #include "cli/inputs.hpp"
-#include "fuzz/files.hpp"
+#include "cli/outputs.hpp"
 #include "fuzz/minimiser.hpp"
+#include "runner/files.hpp"
 
 namespace lockstep::cli {
 namespace {
@@ -21,6 +22,7 @@ int run_minimise(Invocation& call) {
   call.expect_positional(1, 1, "a FILE with the failing input");
   const std::string& file = call.args.positional[0];
   const double seconds = call.args.seconds("time").value_or(25);
+  if (const auto output = call.args.text("output")) refuse_to_replace_given(given_files(call), *output);
   call.add_programs(setup);
   const std::string input = spec::print(*setup.spec, read_input(call, *setup.spec, file));
   const fuzz::Corpus corpus = fuzz::Corpus::create(call.corpus_root(setup), setup.name);
@@ -54,7 +56,7 @@ int run_minimise(Invocation& call) {
       if (!finding.minimal)
         call.note("this is the smallest so far; minimise it again, with a longer --time, to go on");
       if (call.args.has("output") && !std::exchange(written, true))
-        fuzz::write_file(*call.args.text("output"), finding.input);
+        runner::save_file(*call.args.text("output"), finding.input);
     }
     corpus.remove(fuzz::Corpus::Shelf::pending, input);
   }

@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <nlohmann/json.hpp>
 #include <set>
@@ -6,8 +6,8 @@
 #include "cli/command.hpp"
 #include "cli/format.hpp"
 #include "cli/inputs.hpp"
-#include "fuzz/files.hpp"
 #include "fuzz/minimiser.hpp"
+#include "runner/files.hpp"
 
 namespace lockstep::cli {
 namespace {
@@ -51,7 +51,7 @@ std::vector<Replayed> files_to_replay(Invocation& call, const fuzz::Setup& setup
         files.push_back({std::move(path), is_shelf, finding});
       }
     } else {
-      if (argument != "-" && !std::filesystem::exists(argument)) fuzz::read_file(argument);
+      if (argument != "-" && !std::filesystem::exists(argument)) runner::read_file(argument);
       files.push_back({argument});
     }
   }
@@ -101,7 +101,7 @@ class Replayer {
  private:
   std::optional<std::string> load(const Replayed& file) {
     auto stored = file.stored ? fuzz::Corpus::load(file.path, call_.warner())
-                              : fuzz::StoredCase{file.path, fuzz::read_file(file.path)};
+                              : fuzz::StoredCase{file.path, runner::read_file(file.path)};
     if (!stored || !reader_) return stored ? std::optional(std::move(stored->text)) : std::nullopt;
     try {
       reader_->read(stored->text, file.path, case_);

@@ -1,12 +1,13 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
 #include "cli/command.hpp"
 #include "cli/format.hpp"
-#include "fuzz/files.hpp"
+#include "cli/outputs.hpp"
 #include "fuzz/report/page.hpp"
+#include "runner/files.hpp"
 #include "spec/error.hpp"
 
 namespace lockstep::cli {
@@ -68,6 +69,8 @@ void add_digest_to_json(nlohmann::ordered_json& json, const fuzz::Digest& digest
 }
 
 int run_report(Invocation& call) {
+  if (call.args.is_flag("output"))
+    refuse_to_replace_other(*call.args.text("output"), "<title>lockstep report", "a lockstep report");
   std::vector<fuzz::Corpus> corpora;
   for (const auto& root : roots_to_report(call)) corpora.push_back(fuzz::Corpus::open(root));
   const std::vector<fuzz::Digest> digests = fuzz::digest_corpora(corpora);
@@ -96,7 +99,7 @@ int run_report(Invocation& call) {
 
   if (call.args.is_flag("output")) {
     const std::string page = *call.args.text("output");
-    fuzz::write_file(page, fuzz::report_page(digests));
+    runner::save_file(page, fuzz::report_page(digests));
     call.print("\nreport  " + spec::printable(page) + "\n");
     call.json()["output"] = spec::printable(page);
   }

@@ -1,11 +1,13 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 #include <nlohmann/json.hpp>
 
 #include "cli/command.hpp"
 #include "cli/format.hpp"
-#include "fuzz/files.hpp"
+#include "cli/inputs.hpp"
+#include "cli/outputs.hpp"
+#include "runner/files.hpp"
 #include "runner/language.hpp"
 #include "testset/package/package.hpp"
 
@@ -43,12 +45,8 @@ std::vector<testset::Sample> find_samples(Invocation& call, const fuzz::Setup& s
     std::ranges::sort(files);
   }
   std::vector<testset::Sample> samples;
-  for (fs::path& file : files) {
-    testset::Sample& sample = samples.emplace_back(testset::Sample{file, fuzz::read_file(file)});
-    for (const char* extension : {".out", ".ans"}) {
-      if (fs::is_regular_file(file.replace_extension(extension))) sample.answer = fuzz::read_file(file);
-    }
-  }
+  samples.reserve(files.size());
+  for (const fs::path& file : files) samples.push_back({file, runner::read_file(file), answer_beside(file)});
   if (samples.empty() && call.builtin() != nullptr) {
     for (std::string& input : call.builtin()->samples())
       samples.push_back({fmt::format("{} of the statement", samples.size() + 1), std::move(input)});
@@ -62,17 +60,15 @@ void plan_mutants(Invocation& call, const std::vector<testset::SourceFile>& refe
   const std::optional<uint64_t> asked = call.args.number("mutants", 0, 100'000);
   options.mutants = asked.value_or(static_cast<size_t>(std::min(options.seconds / kSecondsPerMutant, 500.0)));
   const runner::Language* language = reference.empty() ? nullptr : runner::language_of(reference[0].name);
-  if (language == nullptr || language->name != "C++") {
+  if (language == nullptr || !language->abilities.mutants) {
     if (asked.value_or(0) > 0) throw UsageError("--mutants needs a --reference that is a C++ source file");
     options.mutants = 0;
     return;
   }
   options.mutated_source = reference[0].text;
   if (path.empty()) return;
-  options.mutant_build = {call.args.text("cxx").value_or(""), call.args.text("cxxflags").value_or("")};
-  if (options.mutated_source.find("#include \"") != std::string::npos)
-    options.mutant_build.cxxflags +=
-        " " + fuzz::shell_word("-iquote" + std::filesystem::path(path).parent_path().string());
+  options.mutant_build = {call.args.text("cxx").value_or(""), call.args.text("cxxflags").value_or(""),
+                          std::filesystem::path(path).parent_path()};
 }
 
 const testset::Format& chosen_format(Invocation& call, const fuzz::Setup& setup,
@@ -230,7 +226,9 @@ int run_testset(Invocation& call) {
   options.needs_sample = format.needs_sample;
   options.max_bytes = format.max_bytes;
   for (const std::string& wrong : call.args.list("wrong")) options.wrong.push_back(call.program_from(wrong));
-  testset::check_destination(directory);
+  const std::vector<std::filesystem::path> given = given_files(call);
+  for (const std::string& name : testset::check_destination(directory))
+    refuse_to_replace_given(given, directory / name);
   const fuzz::Corpus corpus = fuzz::Corpus::create(call.corpus_root(setup), setup.name);
   options.samples = find_samples(call, setup, corpus);
 

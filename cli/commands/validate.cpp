@@ -3,8 +3,8 @@
 #include "cli/command.hpp"
 #include "cli/format.hpp"
 #include "cli/inputs.hpp"
-#include "fuzz/files.hpp"
 #include "generators/generator.hpp"
+#include "runner/files.hpp"
 
 namespace lockstep::cli {
 namespace {
@@ -50,7 +50,7 @@ int run_validate(Invocation& call) {
   nlohmann::ordered_json& results = call.json()["files"] = nlohmann::ordered_json::array();
   for (const std::filesystem::path& file : files) {
     if (runner::stop_requested()) throw runner::Interrupted();
-    const std::string text = fuzz::read_file(file);
+    const std::string text = runner::read_file(file);
     std::string problem;
     try {
       reader.read(text, file, input);

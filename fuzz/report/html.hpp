@@ -1,7 +1,7 @@
 // Markup that is safe by construction: text becomes Html only by being escaped.
 #pragma once
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <string>
 #include <string_view>

@@ -6,8 +6,8 @@
 #include <algorithm>
 #include <charconv>
 
-#include "fuzz/files.hpp"
 #include "fuzz/run_log.hpp"
+#include "runner/files.hpp"
 
 namespace lockstep::fuzz {
 namespace {
@@ -97,7 +97,7 @@ TargetRun parse_target_run(std::string_view text) {
 Finding finding_of(const TargetRun& run) {
   Finding finding;
   Failure& failure = finding.failure;
-  finding.input = read_file(run.artifact);
+  finding.input = runner::read_file(run.artifact);
   failure.verdict = run.summary.starts_with("libFuzzer: timeout")         ? Verdict::time_limit
                     : run.summary.starts_with("libFuzzer: out-of-memory") ? Verdict::memory_limit
                                                                           : Verdict::crash;
@@ -118,7 +118,7 @@ Finding finding_of(const TargetRun& run) {
 
 void merge_libfuzzer_log(const Corpus& corpus, const std::filesystem::path& target,
                          const std::filesystem::path& log, MergeCounts& counts) {
-  const std::string text = read_file(log);
+  const std::string text = runner::read_file(log);
   TargetRun run = parse_target_run(text);
   if (!run.seeded)
     throw std::runtime_error(log.string() + " is not a libFuzzer log: it has no \"INFO: Seed:\" line");

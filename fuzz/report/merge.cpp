@@ -2,8 +2,8 @@
 
 #include <map>
 
-#include "fuzz/files.hpp"
 #include "fuzz/report/stored_run.hpp"
+#include "runner/files.hpp"
 
 namespace lockstep::fuzz {
 namespace {
@@ -16,7 +16,7 @@ void stay_silent(const std::string&) {}
 std::optional<std::string> load_companion(const FilePath& path, const Warn& warn) {
   try {
     if (!std::filesystem::is_regular_file(path)) return std::nullopt;
-    std::string text = read_file(path);
+    std::string text = runner::read_file(path);
     if (path.extension() == ".json") from_record(text);
     return text;
   } catch (const std::runtime_error& damage) {
@@ -27,7 +27,7 @@ std::optional<std::string> load_companion(const FilePath& path, const Warn& warn
 
 void copy_companion(const FilePath& from, const FilePath& to, const Warn& warn) {
   const auto text = load_companion(from, warn);
-  if (text && !load_companion(to, stay_silent)) write_file(to, *text, true);
+  if (text && !load_companion(to, stay_silent)) runner::save_file(to, *text, true);
 }
 
 /// By the id of their case.
@@ -45,7 +45,7 @@ size_t merge_shelf(const Corpus& target, const Corpus& source, Corpus::Shelf she
   const std::vector<FilePath> cases = source.list(shelf, warn);
   if (cases.empty()) return 0;
   const FilePath folder = target.directory(shelf);
-  make_directory(folder);
+  runner::make_directory(folder);
   auto records = records_in(source.directory(shelf));
 
   // A file that a person added has any name, so two may share a text, or a name.
@@ -69,7 +69,7 @@ size_t merge_shelf(const Corpus& target, const Corpus& source, Corpus::Shelf she
       copy_companion(record, FilePath(copy).replace_extension(key + ".json"), warn);
     }
     copy_companion(FilePath(path).replace_extension(".ans"), FilePath(copy).replace_extension(".ans"), warn);
-    if (is_new) write_file(copy, stored->text, shelf != Corpus::Shelf::coverage);
+    if (is_new) runner::save_file(copy, stored->text, shelf != Corpus::Shelf::coverage);
     ++(is_new ? added : duplicates);
   }
   return added;

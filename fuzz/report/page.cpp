@@ -1,6 +1,6 @@
 #include "fuzz/report/page.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "fuzz/report/sections.hpp"
 

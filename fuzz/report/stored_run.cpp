@@ -1,6 +1,6 @@
 #include "fuzz/report/stored_run.hpp"
 
-#include "fuzz/files.hpp"
+#include "runner/files.hpp"
 
 namespace lockstep::fuzz {
 
@@ -8,7 +8,7 @@ std::optional<StoredRun> load_run(const std::filesystem::path& path, const Warn&
   try {
     if (path.extension() != ".jsonl" || !std::filesystem::is_regular_file(path))
       throw std::runtime_error("not a run's log");
-    std::string text = read_file(path);
+    std::string text = runner::read_file(path);
     RunLog log = from_lines(text);
     return StoredRun{path.stem(), std::move(text), std::move(log)};
   } catch (const std::runtime_error& damage) {

@@ -1,6 +1,6 @@
 #include "fuzz/search/triage.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace lockstep::fuzz {
 namespace {

@@ -1,6 +1,6 @@
 #include "fuzz/search/worker.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <set>
 
@@ -53,6 +53,7 @@ class SearchWorker {
 
   void run() {
     if (post_.index == 0) resume();
+    examiner_.sampling_seconds = 0;
     for (size_t idle = 0; !examiner_.done();) {
       const size_t source = next_source();
       const double start = now();

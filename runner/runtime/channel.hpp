@@ -77,6 +77,7 @@ struct Channel {
   std::uint64_t peak_bytes;
   std::uint32_t serving;  // set once the server is up
   std::uint32_t refused;  // 1 + the system call that a snapshot gave up on
+  std::uint32_t either_way;
   char input_file[256];
   char output_file[256];
   std::uint32_t errors_size;

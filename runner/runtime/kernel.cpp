@@ -42,9 +42,11 @@ void Kernel::begin_case(protocol::Slot& slot, const char* input, char* output) {
   setup_.channel->errors_size = 0;
   std::memset(files_, 0, sizeof files_);
   files_[0] = File::input;
-  files_[1] = setup_.channel->output_file[0] != 0 ? File::discarded : File::output;
+  const bool files_only = setup_.channel->either_way == 0;
+  files_[1] = files_only && setup_.channel->output_file[0] != 0 ? File::discarded : File::output;
   files_[2] = File::errors;
-  positions_[0] = positions_[1] = 0;
+  positions_[0] = files_only && setup_.channel->input_file[0] != 0 ? slot.input_size : 0;
+  positions_[1] = 0;
   opened_input_ = opened_output_ = false;
   break_ = setup_.heap_begin;
   mapped_ = setup_.heap_end;
@@ -167,6 +169,8 @@ long Kernel::open(const char* path, long flags) {
     files_[fd] = File::named_input;
   } else if (names(path, channel.output_file) && access == O_WRONLY && (flags & O_CREAT) && !opened_output_) {
     opened_output_ = true;
+    for (File& other : files_) other = other == File::output ? File::discarded : other;
+    slot_->output_size = 0;
     files_[fd] = File::output;
   } else {
     if (flags & O_CREAT) refuse(SYS_openat);

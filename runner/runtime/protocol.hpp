@@ -20,6 +20,9 @@ inline constexpr int kKeeperFd = 7;
 inline constexpr char kModeVariable[] = "LOCKSTEP_RUN=";
 inline constexpr char kSnapshotMode = 's';
 inline constexpr char kForkMode = 'f';
+inline constexpr char kProbeMode = 'p';  // exits at once, before any code of the program's own
+// An ordinary run, but with the stack full of bytes that are this digit's value.
+inline constexpr char kFillModes[] = {'0', '1', '9'};
 inline constexpr char kCounting = 'c';
 
 // To the keeper. The working directory and the command's words follow, each ending in a zero byte.

@@ -55,6 +55,13 @@ void prepare_streams() {
   _ZNSt8ios_base4InitD1Ev(&init);
 }
 
+// Where main and its callees will have their variables.
+__attribute__((noinline)) void fill_stack(int byte) {
+  char stack[4 << 20];
+  std::memset(stack, byte, sizeof stack);
+  __asm__ volatile("" : : "r"(stack) : "memory");
+}
+
 char* find_mode() {
   constexpr std::size_t kLength = sizeof protocol::kModeVariable - 1;
   for (char** entry = __environ; *entry; ++entry) {
@@ -84,6 +91,11 @@ extern "C" __attribute__((constructor(101))) void lockstep_start() {
     if (!lockstep_snapshot) die(1);
     prepare_streams();
     lockstep_snapshot(shared_counters);
+  } else if (mode == protocol::kProbeMode) {
+    die(0);
+  } else if (mode >= '0' && mode <= '9') {
+    prepare_streams();
+    fill_stack(mode - '0');
   }
 }
 

@@ -1,8 +1,8 @@
 #include <gtest/gtest.h>
 
-#include "fuzz/files.hpp"
 #include "fuzz/targets/builtin.hpp"
 #include "runner/checker.hpp"
+#include "runner/files.hpp"
 
 namespace lockstep::fuzz {
 namespace {
@@ -17,7 +17,7 @@ TEST(Builtins, CarryTheCheckedInCorpusAndAnswerIt) {
       std::filesystem::path path = entry.path();
       if (path.extension() != ".in") continue;
       SCOPED_TRACE(path);
-      const std::string input = read_file(path);
+      const std::string input = runner::read_file(path);
       EXPECT_GT(std::count(seeds.begin(), seeds.end(), input), 0);
       std::string fast;
       std::string naive;
@@ -25,7 +25,7 @@ TEST(Builtins, CarryTheCheckedInCorpusAndAnswerIt) {
       builtin.solve_naively(input, naive);
       EXPECT_EQ(fast, naive);
       if (!exists(path.replace_extension(".ans"))) continue;
-      EXPECT_FALSE(runner::compare_tokens(read_file(path), naive));
+      EXPECT_FALSE(runner::compare_tokens(runner::read_file(path), naive));
       EXPECT_EQ(std::ranges::count(builtin.samples(), input), 1);
       ++answered;
     }

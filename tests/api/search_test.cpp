@@ -6,9 +6,9 @@
 
 #include <fstream>
 
-#include "fuzz/files.hpp"
 #include "lockstep/gtest.hpp"
 #include "lockstep/rapidcheck.hpp"
+#include "runner/files.hpp"
 #include "tests/api/subjects.hpp"
 
 namespace lockstep::testing_api {
@@ -21,7 +21,7 @@ using testing::HasSubstr;
 std::vector<std::string> saved_findings(const std::string& corpus) {
   std::vector<std::string> inputs;
   for (const auto& entry : std::filesystem::directory_iterator(corpus + "/findings")) {
-    if (entry.path().extension() == ".in") inputs.push_back(fuzz::read_file(entry.path()));
+    if (entry.path().extension() == ".in") inputs.push_back(runner::read_file(entry.path()));
   }
   return inputs;
 }
@@ -54,7 +54,7 @@ TEST(Check, ReplaysItsCorpusBeforeAnyRandomCase) {
 
 TEST(Check, ShowsAFailureThatItCannotSave) {
   const ScratchDirectory scratch;
-  fuzz::write_file(scratch.path + "/file", "");
+  runner::save_file(scratch.path + "/file", "");
   EXPECT_THAT(check(cells_pair<Fault::wrong>(), {.corpus = scratch.path + "/file/corpus"}).failure,
               AllOf(HasSubstr("the engine gave 8"), HasSubstr("not saved")));
 }

@@ -55,12 +55,22 @@ INSTANTIATE_TEST_SUITE_P(
     [](const auto& info) { return info.param.name; });
 
 TEST(Habits, NamedFilesCarryTheInputAndTheOutput) {
+  const Program program = Program::from_source("files.c", R"(#include <stdio.h>
+int main(void) {
+  const int named = fgetc(fopen("task.in", "r")), standard = getchar();
+  printf("stdout ");
+  fflush(stdout);
+  fprintf(named == 'f' ? fopen("task.out", "w") : stdout, "%c %c", named, standard < 0 ? '-' : standard);
+})");
   for (const Tier tier : kTiers) {
-    Runner runner(fixture("actor.c"), Variant::plain, {tier, "task.in", "task.out"});
-    EXPECT_EQ(runner.run("files 41", kRoomy).output, "42\n");
-    EXPECT_EQ(runner.run("files 1", kRoomy).output, "2\n");
-    EXPECT_EQ(runner.run("echo 5", kRoomy).output, "") << "neither stdout nor the last case's file";
-    EXPECT_EQ(runner.tier(), std::max(tier, kFastest)) << runner.demotion_reason();
+    Runner either(program, Variant::plain, {tier, "task.in", "task.out", {}, true});
+    Runner files(program, Variant::plain, {tier, "task.in", "task.out"});
+    EXPECT_EQ(either.run("f", kRoomy).output, "f f");
+    EXPECT_EQ(either.run("s", kRoomy).output, "stdout s s");
+    EXPECT_EQ(files.run("f", kRoomy).output, "f -");
+    EXPECT_EQ(files.run("s", kRoomy).output, "") << "neither stdout nor the last case's file";
+    for (const Runner* runner : {&either, &files})
+      EXPECT_EQ(runner->tier(), std::max(tier, kFastest)) << runner->demotion_reason();
   }
   EXPECT_THROW(Runner(fixture("actor.c"), Variant::plain, {.input_file = "../task.in"}),
                std::invalid_argument);

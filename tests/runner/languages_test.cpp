@@ -1,5 +1,6 @@
 #include <set>
 
+#include "runner/keeper.hpp"
 #include "tests/runner/support.hpp"
 
 namespace lockstep::runner {
@@ -92,7 +93,7 @@ TEST(Python, ASyntaxErrorIsACompileError) {
 }
 
 TEST(Rust, BuildsWithItsModulesAndNamesAPanicsLine) {
-  if (!find_executable("rustc")) GTEST_SKIP();
+  if (!find_executable("rustc")) GTEST_SKIP() << "rustc is not installed";
   const Folder folder;
   folder.write("table.rs", "pub const VALUES: [u8; 2] = [4, 5];");
   Runner runner(Program::from_argument(folder.write("my sol.rs", R"(mod table;
@@ -106,8 +107,70 @@ fn main() {
   EXPECT_EQ(runner.tier(), Tier::fork_server) << runner.demotion_reason();
 }
 
+TEST(Rust, TakesThe2024EditionIfTheSourceNeedsIt) {
+  if (!find_executable("rustc")) GTEST_SKIP() << "rustc is not installed";
+  if (!Workshop().run({*find_executable("rustc"), "--edition=2024", "--print=sysroot"}).ok)
+    GTEST_SKIP() << "this rustc has no 2024 edition";
+  // Only there does a boxed slice give up its values.
+  Runner runner(Program::from_source("sol.rs", R"(fn main() {
+    let values: Box<[String]> = Box::new(["a".to_string()]);
+    let first: String = values.into_iter().next().unwrap();
+    print!("{}", first);
+})"));
+  EXPECT_EQ(runner.run("", kRoomy).output, "a");
+}
+
+TEST(Cpp, TakesCpp23IfTheSourceNeedsIt) {
+  Runner runner(Program::from_source(
+      "sol.cpp", "#include <string>\nint main() { return std::string(\"ab\").contains('b') ? 3 : 0; }"));
+  EXPECT_EQ(runner.run("", kRoomy).site, "exit 3");
+}
+
+TEST(Cpp, FindsTheAtCoderLibraryAboveTheSourceOrSaysWhereToPutIt) {
+  const Folder folder;
+  make_directory(folder.path() + "/contests/atcoder/abc");
+  const std::string path =
+      folder.write("contests/atcoder/abc/a.cpp", "#include <atcoder/made_up>\nint main() { return kCode; }");
+  EXPECT_THAT(error_of([&] { Program::from_argument(path).build(); }), HasSubstr("CPLUS_INCLUDE_PATH"));
+  make_directory(folder.path() + "/ac-library/atcoder");
+  folder.write("ac-library/atcoder/made_up", "const int kCode = 4;");
+  EXPECT_EQ(Runner(Program::from_argument(path)).run("", kRoomy).site, "exit 4");
+}
+
+TEST(Cpp, ItsOwnOperatorNewIsNoFaultUnderTheSanitizers) {
+  constexpr std::string_view kBumping = R"(#include <algorithm>
+#include <vector>
+alignas(16) char pool[1 << 20];
+char* next = pool;
+void* operator new(std::size_t bytes) { return (next += (bytes + 15) / 16 * 16) - (bytes + 15) / 16 * 16; }
+void operator delete(void*) noexcept {}
+int main() {
+  std::vector<int> values(99);
+  std::stable_sort(values.begin(), values.end());
+  delete[] new int[values.size()];
+  return next - pool > 800 ? 0 : 3;
+})";
+  for (const char* compiler : {"g++", "clang++"}) {
+    Runner runner(Program::from_source("sol.cpp", kBumping, {compiler, "-fsized-deallocation"}),
+                  Variant::sanitized);
+    const Outcome& outcome = runner.run("", kRoomy);
+    EXPECT_TRUE(outcome.ok()) << compiler << ": " << outcome.site;
+  }
+}
+
+TEST(Java, TakesAnyDeclarationOfItsPublicClassAndCommentsInAnyEncoding) {
+  if (!find_executable("javac")) GTEST_SKIP() << "javac is not installed";
+  Runner runner(
+      Program::from_source("sol.java",
+                           "// public class Old \xd6\xd0\xce\xc4 C:\\users\n"
+                           "class Helper { public class Inner {} char quote = '\"'; }\n"
+                           "  final public /* \xe9 */\n class\n Solution{\n"
+                           "  public static void main(String[] a) { System.out.print(\"/* } */\"); } }"));
+  EXPECT_EQ(runner.run("", kRoomy).output, "/* } */");
+}
+
 TEST(Java, RunsWhateverItsFileIsCalledWithinTheLimits) {
-  if (!find_executable("javac")) GTEST_SKIP();
+  if (!find_executable("javac")) GTEST_SKIP() << "javac is not installed";
   Runner runner(Program::from_source("sol.java", R"(class Helper {}
 public class Main {
   static int deep(int n) { return n == 0 ? 0 : deep(n - 1) + 1; }

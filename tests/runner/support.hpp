@@ -9,6 +9,7 @@
 #include <functional>
 #include <optional>
 
+#include "runner/files.hpp"
 #include "runner/posix.hpp"
 #include "runner/runner.hpp"
 

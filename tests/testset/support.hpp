@@ -5,8 +5,8 @@
 #include <cstdlib>
 #include <filesystem>
 
-#include "fuzz/files.hpp"
 #include "fuzz/setup.hpp"
+#include "runner/files.hpp"
 
 namespace lockstep::testset {
 
@@ -41,7 +41,7 @@ inline fuzz::Setup setup_of(const std::string& spec) {
 }
 
 inline std::string example(const std::string& path) {
-  return fuzz::read_file(LOCKSTEP_SOURCE_DIR "/examples/" + path);
+  return runner::read_file(LOCKSTEP_SOURCE_DIR "/examples/" + path);
 }
 
 }  // namespace lockstep::testset

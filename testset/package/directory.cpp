@@ -1,10 +1,10 @@
 // The manifest lists each file with its hash, which is how a later run knows what it may replace.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <nlohmann/json.hpp>
 #include <set>
 
-#include "fuzz/files.hpp"
+#include "runner/files.hpp"
 #include "testset/package/package.hpp"
 
 namespace lockstep::testset {
@@ -38,7 +38,7 @@ std::set<std::string> replaceable_files(const fs::path& directory) {
                           [](const auto& entry) { return entry.path().filename() == kStaging; }))
     return {};
   const Json manifest = fs::is_regular_file(directory / kManifest)
-                            ? Json::parse(fuzz::read_file(directory / kManifest), nullptr, false)
+                            ? Json::parse(runner::read_file(directory / kManifest), nullptr, false)
                             : Json();
   std::set<std::string> unchanged;
   try {
@@ -48,7 +48,7 @@ std::set<std::string> replaceable_files(const fs::path& directory) {
       const std::string name = file.at("path");
       if (!is_there(directory / name)) continue;
       if (stays_inside(directory, name) && fs::is_regular_file(directory / name) &&
-          fuzz::content_id(fuzz::read_file(directory / name)) == file.at("hash")) {
+          fuzz::content_id(runner::read_file(directory / name)) == file.at("hash").get<std::string>()) {
         unchanged.insert(name);
       } else if (!file.value("editable", false)) {
         throw refusal("holds " + name + ", which has changed since lockstep wrote it");
@@ -96,13 +96,14 @@ void remove_with_empty_folders(const fs::path& directory, const fs::path& name) 
 
 }  // namespace
 
-void check_destination(const fs::path& directory) {
-  replaceable_files(directory);
+std::set<std::string> check_destination(const fs::path& directory) {
+  std::set<std::string> old = replaceable_files(directory);
   // Better now than after the search.
   const bool existed = is_there(directory);
-  fuzz::make_directory(directory / kStaging);
+  runner::make_directory(directory / kStaging);
   fs::remove_all(directory / kStaging);
   if (!existed) fs::remove(directory);
+  return old;
 }
 
 std::vector<std::string> write_package(const Package& package, const Format& format,
@@ -112,7 +113,7 @@ std::vector<std::string> write_package(const Package& package, const Format& for
   const std::string manifest =
       manifest_of(package, format, layout).dump(1, ' ', false, Json::error_handler_t::replace);
   const std::set<std::string> old = replaceable_files(directory);
-  fuzz::make_directory(directory);
+  runner::make_directory(directory);
   std::erase_if(layout.files, [&](const Layout::File& file) {
     if (old.contains(file.path) || (!is_there(directory / file.path) && stays_inside(directory, file.path)))
       return false;
@@ -128,10 +129,10 @@ std::vector<std::string> write_package(const Package& package, const Format& for
   // A full disk shows while the old package is still whole.
   const fs::path staging = directory / kStaging;
   try {
-    fuzz::make_directory(staging);
+    runner::make_directory(staging);
     for (size_t i = 0; i < layout.files.size(); ++i)
-      fuzz::write_file(staging / std::to_string(i), layout.files[i].content);
-    fuzz::write_file(staging / kManifest, manifest + "\n");
+      runner::save_file(staging / std::to_string(i), layout.files[i].content);
+    runner::save_file(staging / kManifest, manifest + "\n");
   } catch (const std::exception&) {
     fs::remove_all(staging);
     throw;
@@ -140,7 +141,7 @@ std::vector<std::string> write_package(const Package& package, const Format& for
   fs::rename(staging / kManifest, directory / kManifest);
   for (size_t i = 0; i < layout.files.size(); ++i) {
     const fs::path path = directory / layout.files[i].path;
-    fuzz::make_directory(path.parent_path());
+    runner::make_directory(path.parent_path());
     fs::rename(staging / std::to_string(i), path);
   }
   fs::remove_all(staging);

@@ -1,10 +1,10 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <yaml-cpp/emitter.h>
 #include <zip.h>
 
 #include <cmath>
 
-#include "fuzz/files.hpp"
+#include "runner/files.hpp"
 #include "testset/package/package.hpp"
 
 namespace lockstep::testset {
@@ -173,7 +173,7 @@ std::string group_label(const TestSet& set, size_t group) {
 std::vector<SourceFile> sources_of(const std::string& path) {
   if (path.empty()) return {};
   const std::filesystem::path folder = std::filesystem::path(path).parent_path();
-  std::vector<SourceFile> sources{{std::filesystem::path(path).filename(), fuzz::read_file(path)}};
+  std::vector<SourceFile> sources{{std::filesystem::path(path).filename(), runner::read_file(path)}};
   constexpr std::string_view kInclude = "#include \"";
   for (size_t i = 0; i < sources.size(); ++i) {
     for (size_t at = 0; (at = sources[i].text.find(kInclude, at)) != std::string::npos;) {
@@ -183,7 +183,7 @@ std::vector<SourceFile> sources_of(const std::string& path) {
       const bool beside =
           name.find('/') == std::string::npos && std::filesystem::is_regular_file(folder / name, unreadable);
       if (beside && std::ranges::count(sources, name, &SourceFile::name) == 0)
-        sources.push_back({name, fuzz::read_file(folder / name)});
+        sources.push_back({name, runner::read_file(folder / name)});
     }
   }
   return sources;

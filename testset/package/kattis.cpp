@@ -1,5 +1,5 @@
 // The problem package format, in its legacy version (problemtools) and in 2025-09 (BAPCtools).
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <yaml-cpp/emitter.h>
 
 #include <set>

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <deque>
+#include <set>
 #include <span>
 
 #include "testset/testset.hpp"
@@ -75,7 +76,8 @@ std::string group_label(const TestSet& set, size_t group);
 std::string validator_source(const spec::Spec& spec, runner::Protocol protocol);
 
 /// Throws std::runtime_error unless write_package could use the directory without losing anything.
-void check_destination(const std::filesystem::path& directory);
+/// Returns the files of an earlier package there, which would be replaced.
+std::set<std::string> check_destination(const std::filesystem::path& directory);
 /// Writes the layout and manifest.json, in place of an earlier package's files. Other files stay, and so
 /// do editable ones that were edited. Returns the path of each test's input.
 std::vector<std::string> write_package(const Package& package, const Format& format,

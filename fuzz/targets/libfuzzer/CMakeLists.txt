@@ -37,6 +37,8 @@ target_link_libraries(problems PUBLIC pair)
 function(add_fuzzer name source)
   add_executable(${name}_fuzzer ${source})
   target_link_libraries(${name}_fuzzer PRIVATE ${ARGN} ${FUZZING_ENGINE})
+  # Under vm.mmap_rnd_bits=32, a position-independent program may land on older sanitizers' memory.
+  target_link_options(${name}_fuzzer PRIVATE -no-pie)
 endfunction()
 
 foreach(problem rotation candy beauty)

@@ -70,10 +70,6 @@ static void habits(void) {
     getrlimit(RLIMIT_STACK, &limit);
     printf("%d\n", setrlimit(RLIMIT_STACK, &limit));
   }
-  if (is("files")) {
-    if (!freopen("task.in", "r", stdin) || !freopen("task.out", "w", stdout)) exit(9);
-    if (scanf("%*s %ld", &number) == 1) printf("%ld\n", number + 1);
-  }
 #ifndef ONLINE_JUDGE
   freopen("local.out", "w", stdout);
 #endif

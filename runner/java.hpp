@@ -1,0 +1,11 @@
+// Building Java.
+#pragma once
+
+#include "runner/language.hpp"
+
+namespace lockstep::runner {
+
+Words build_java(const Build& build);
+Artifact describe_java(const Source& source, const std::string& directory, const Cache& cache);
+
+}  // namespace lockstep::runner
