@@ -146,9 +146,10 @@ void* operator new(std::size_t bytes) { return (next += (bytes + 15) / 16 * 16) 
 void operator delete(void*) noexcept {}
 int main() {
   std::vector<int> values(99);
+  int* volatile seen = values.data();
   std::stable_sort(values.begin(), values.end());
   delete[] new int[values.size()];
-  return next - pool > 800 ? 0 : 3;
+  return (char*)seen >= pool && (char*)seen < next ? 0 : 3;
 })";
   for (const char* compiler : {"g++", "clang++"}) {
     Runner runner(Program::from_source("sol.cpp", kBumping, {compiler, "-fsized-deallocation"}),

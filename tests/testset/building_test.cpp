@@ -91,7 +91,7 @@ TEST_F(Building, AReferenceThatTheOracleContradictsIsAFindingAndGivesNoTests) {
   EXPECT_THAT(set.tests, IsEmpty());
   ASSERT_EQ(set.findings.size(), 1U);
   EXPECT_EQ(set.findings[0].engine, "narrow");
-  EXPECT_EQ(fuzz::read_file(set.findings[0].path), set.findings[0].input);
+  EXPECT_EQ(runner::read_file(set.findings[0].path), set.findings[0].input);
 }
 
 TEST_F(Building, AReferenceThatIsWrongOnlyAtFullSizeIsAFindingToo) {

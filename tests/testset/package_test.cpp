@@ -23,7 +23,7 @@ class Packaging : public InScratch {
  protected:
   Packaging() {
     set.tests = {{"1\n", "a\n", "sample"}, {"10\n", "b\n", "first", 0}, {"100\n", "c\n", "second", 1}};
-    fuzz::write_file(scratch / "slow one.cpp", "slow");
+    runner::save_file(scratch / "slow one.cpp", "slow");
     set.records = {{Record::Role::wrong,
                     "slow one.cpp",
                     scratch / "slow one.cpp",
@@ -53,7 +53,7 @@ TEST_F(Packaging, PlainHasPairsAndAManifestOfOriginsAndDefeats) {
   EXPECT_THAT(write("plain"),
               UnorderedElementsAre("manifest.json", "01-sample.in", "01-sample.ans", "02-subtask1.in",
                                    "02-subtask1.ans", "03-subtask2.in", "03-subtask2.ans"));
-  EXPECT_EQ(fuzz::read_file(out / "03-subtask2.ans"), "c\n");
+  EXPECT_EQ(runner::read_file(out / "03-subtask2.ans"), "c\n");
   const YAML::Node test = yaml("manifest.json")["tests"][2];
   EXPECT_EQ(test["origin"].Scalar(), "second");
   EXPECT_EQ(test["defeats"][0]["program"].Scalar(), "slow one.cpp");
@@ -94,8 +94,8 @@ TEST_F(Packaging, PolygonAndOjNameTheirFilesAsTheirToolsDo) {
 }
 
 TEST_F(Packaging, HydroListsItsSubtasksAndTheChecker) {
-  fuzz::write_file(scratch / "check.cpp", "#include \"testlib.h\"\n");
-  fuzz::write_file(scratch / "testlib.h", "");
+  runner::save_file(scratch / "check.cpp", "#include \"testlib.h\"\n");
+  runner::save_file(scratch / "testlib.h", "");
   setup.checker = runner::Program::from_argument(scratch / "check.cpp");
   EXPECT_THAT(write("hydro"), IsSupersetOf({"checker.cpp", "testlib.h", "03-subtask2.in"}));
   const YAML::Node config = yaml("config.yaml");
@@ -142,34 +142,34 @@ TEST_F(Packaging, LuoguIsAFlatZipWhoseScoresAddUp) {
 TEST_F(Packaging, ADirectoryThatLockstepDidNotWriteIsRefused) {
   fs::create_directory(out);
   for (const char* name : {"01-sample.in", "manifest.json"}) {
-    fuzz::write_file(out / name, "{}");
+    runner::save_file(out / name, "{}");
     EXPECT_THROW(write("plain"), std::runtime_error);
-    EXPECT_EQ(fuzz::read_file(out / name), "{}");
+    EXPECT_EQ(runner::read_file(out / name), "{}");
   }
 }
 
 TEST_F(Packaging, WritingAgainKeepsTheSettersOwnFilesAndEdits) {
   write("kattis");
-  fuzz::write_file(out / "problem_statement/problem.en.tex", "mine");
-  fuzz::write_file(out / "data/sample/extra.in", "5\n");
+  runner::save_file(out / "problem_statement/problem.en.tex", "mine");
+  runner::save_file(out / "data/sample/extra.in", "5\n");
   write("kattis");
   EXPECT_THAT(write("kattis"), Contains("data/sample/extra.in"));
-  EXPECT_EQ(fuzz::read_file(out / "problem_statement/problem.en.tex"), "mine");
+  EXPECT_EQ(runner::read_file(out / "problem_statement/problem.en.tex"), "mine");
 }
 
 TEST_F(Packaging, AnEditedTestOrAFileInTheWayStopsTheWriting) {
   write("plain");
-  fuzz::write_file(out / "config.yaml", "mine");
+  runner::save_file(out / "config.yaml", "mine");
   EXPECT_THROW(write("hydro"), std::runtime_error);
-  fuzz::write_file(out / "01-sample.in", "2\n");
+  runner::save_file(out / "01-sample.in", "2\n");
   EXPECT_THROW(write("plain"), std::runtime_error);
-  EXPECT_EQ(fuzz::read_file(out / "config.yaml"), "mine");
-  EXPECT_EQ(fuzz::read_file(out / "01-sample.in"), "2\n");
+  EXPECT_EQ(runner::read_file(out / "config.yaml"), "mine");
+  EXPECT_EQ(runner::read_file(out / "01-sample.in"), "2\n");
 }
 
 TEST_F(Packaging, AManifestCannotNameAFileOutsideItsDirectory) {
   fs::create_directory(out);
-  fuzz::write_file(
+  runner::save_file(
       out / "manifest.json",
       R"({"format": 1, "written_by": "lockstep testset", "files": [{"path": "../slow one.cpp", "hash": ")" +
           fuzz::content_id("slow") + "\"}]}");
