@@ -8,11 +8,6 @@ target_compile_features(lockstep_pair PUBLIC cxx_std_20)
 find_package(rapidcheck REQUIRED)
 lockstep_library(rapidcheck SOURCES rapidcheck.cpp LIBS lockstep_pair rapidcheck)
 
-# A sanitizer would pad the counters, which libFuzzer reads as one block.
-lockstep_library(trace_pc SOURCES trace_pc.cpp)
-target_compile_options(lockstep_trace_pc PRIVATE -O2 -fno-sanitize=all)
-target_link_options(lockstep_trace_pc INTERFACE LINKER:--wrap=__sanitizer_cov_trace_pc)
-
 # With the search and the commands.
 lockstep_library(api SOURCES check.cpp hosting.cpp commands.cpp LIBS lockstep_rapidcheck lockstep_cli)
 

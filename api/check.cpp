@@ -2,24 +2,32 @@
 #include "api/hosting.hpp"
 #include "api/internals.hpp"
 #include "cli/format.hpp"
-#include "fuzz/corpus.hpp"
-#include "fuzz/minimiser.hpp"
+#include "fuzz/findings/explain.hpp"
+#include "fuzz/findings/filing.hpp"
+#include "fuzz/store/corpus.hpp"
 #include "generators/generator.hpp"
 #include "runner/posix.hpp"
 
 namespace lockstep {
 namespace {
 
+fuzz::Setup setup_of(const std::shared_ptr<api::Driver>& driver, const CheckOptions& options) {
+  fuzz::Setup setup = api::host(driver, false);
+  setup.corpus =
+      options.corpus.empty() ? fuzz::Corpus::default_root(setup.name) : std::filesystem::path(options.corpus);
+  return setup;
+}
+
 class Check {
  public:
   Check(const AnyPair& pair, const CheckOptions& options)
       : options_(options),
         driver_(std::make_shared<api::Driver>(pair)),
-        setup_(api::host(driver_, false)),
-        root_(options.corpus.empty() ? fuzz::Corpus::default_root(setup_.name)
-                                     : std::filesystem::path(options.corpus)),
+        setup_(setup_of(driver_, options)),
         judge_(setup_),
-        generator_(*driver_->spec()) {}
+        generator_(*driver_->spec()) {
+    judge_.journal.warn = [this](const std::string& text) { result_.warnings.push_back(text); };
+  }
 
   CheckResult run() {
     replay();
@@ -31,10 +39,10 @@ class Check {
   static constexpr uint64_t kBatch = 256;
 
   void replay() {
-    if (!fuzz::Corpus::exists(root_)) return;
+    if (!fuzz::Corpus::exists(setup_.corpus)) return;
     using Shelf = fuzz::Corpus::Shelf;
-    const fuzz::Corpus corpus = fuzz::Corpus::open(root_, setup_.name);
-    const fuzz::Warn warn = [this](const std::string& text) { result_.warnings.push_back(text); };
+    const fuzz::Corpus corpus = fuzz::Corpus::open(setup_.corpus, setup_.name);
+    const fuzz::Warn& warn = judge_.journal.warn;
     spec::Reader reader(*driver_->spec());
     for (const Shelf shelf : {Shelf::findings, Shelf::pending, Shelf::samples, Shelf::coverage}) {
       for (const std::filesystem::path& path : corpus.list(shelf, warn)) {
@@ -64,7 +72,10 @@ class Check {
     while (result_.generated < options_.cases) {
       const uint64_t end = batch_end(result_.generated);
       const runner::Outcome& outcome = batches.run(std::to_string(result_.generated), setup_.limits);
-      if (outcome.ok() && outcome.output.empty()) result_.generated = end;
+      if (outcome.ok() && outcome.output.empty()) {
+        setup_.tally->cases += end - result_.generated;
+        result_.generated = end;
+      }
       while (result_.generated < end) {
         if (fails(spec::print(*driver_->spec(), generate(result_.generated++)))) return;
       }
@@ -97,14 +108,13 @@ class Check {
 
   /// A finding that is `saved_as` a file already is shown as it is.
   bool fails(const std::string& text, const std::string& saved_as = {}) {
-    const runner::Outcome& outcome = judge_.engine(0).run(text, setup_.limits);
-    const std::optional<fuzz::Failure> suspicion =
-        judge_.assess(0, runner::Variant::plain, text, outcome, {});
-    const std::optional<fuzz::Failure> failure = suspicion ? judge_.confirm(text, *suspicion) : std::nullopt;
-    if (!failure) return false;
-
-    fuzz::Finding finding =
-        saved_as.empty() ? minimise_and_save(text, *failure) : fuzz::make_finding(judge_, text, *failure);
+    const fuzz::Judgement judgement = judge_.judge(text, {});
+    if (!judgement.failed()) return false;
+    const fuzz::Failure& failure = judgement.failures[0];
+    fuzz::Filing filing{{"check"}, options_.seed};
+    filing.is_news = [first = true](fuzz::Finding&) mutable { return std::exchange(first, false); };
+    fuzz::Finding finding = saved_as.empty() ? fuzz::file_failure(judge_, text, failure, filing)[0]
+                                             : fuzz::make_finding(judge_, text, failure);
     if (!saved_as.empty()) finding.path = saved_as;
     result_.failure =
         cli::headline(finding.failure) + "\n\n" + cli::describe(finding) +
@@ -112,36 +122,9 @@ class Check {
     return true;
   }
 
-  fuzz::Finding minimise_and_save(const std::string& text, const fuzz::Failure& failure) {
-    std::optional<fuzz::Corpus> corpus;
-    std::string save_error;
-    // A corpus that cannot be written must not hide the failure.
-    const auto attempt = [&](const auto& write) {
-      try {
-        if (save_error.empty()) write();
-      } catch (const std::runtime_error& error) {
-        save_error = error.what();
-      }
-    };
-    attempt([&] {
-      corpus = fuzz::Corpus::create(root_, setup_.name);
-      corpus->add(fuzz::Corpus::Shelf::pending, text);
-    });
-    fuzz::Finding finding = fuzz::minimise(judge_, text, failure, {}).front();
-    finding.seed = options_.seed;
-    finding.cases = result_.replayed + result_.generated;
-    attempt([&] {
-      corpus->save(finding);
-      corpus->remove(fuzz::Corpus::Shelf::pending, text);
-    });
-    finding.save_error = save_error;
-    return finding;
-  }
-
   const CheckOptions& options_;
   const std::shared_ptr<api::Driver> driver_;
   const fuzz::Setup setup_;
-  const std::filesystem::path root_;
   fuzz::Judge judge_;
   generators::Generator generator_;
   spec::Case case_;

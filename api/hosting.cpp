@@ -1,5 +1,6 @@
 #include "api/hosting.hpp"
 
+#include "fuzz/judge/comparison.hpp"
 #include "generators/generator.hpp"
 #include "spec/text.hpp"
 
@@ -29,23 +30,25 @@ void rehearse(Driver& driver, const runner::Limits& limits) {
 
 fuzz::Setup host(const std::shared_ptr<Driver>& driver, bool instrumented) {
   fuzz::Setup setup = fuzz::setup_for(driver->name(), *driver->spec());
-  setup.self_judging = true;
   driver->oracle_patience = std::chrono::duration<double>(setup.limits.cpu_seconds / 4);
   if (driver->is_offline()) rehearse(*driver, setup.limits);
 
   const auto run = [driver, reader = std::make_shared<spec::Reader>(*driver->spec()), input = spec::Case()](
-                       std::string_view text, std::string& calls) mutable {
+                       std::string_view text, std::string& report) mutable {
+    using Kind = fuzz::Comparison::Result::Kind;
     reader->read(text, "input", input);
     if (driver->passes(input)) {
-      if (!driver->compared()) calls = fuzz::Setup::kUncompared;
+      report = fuzz::pair_report(driver->compared() ? Kind::right : Kind::unknown);
       return;
     }
     // Left uncaught, it is a crash of its own kind, and is not minimised into a wrong answer.
     if (driver->exception()) std::rethrow_exception(driver->exception());
-    calls = driver->explain(input);
+    report = fuzz::pair_report(Kind::wrong, driver->explain(input));
   };
   setup.engines.push_back(runner::Program::from_function(setup.name, run, instrumented));
-  setup.calls = [driver](std::string_view text) { return driver->calls(spec::read(*driver->spec(), text)); };
+  setup.pair_calls = [driver](std::string_view text) {
+    return driver->calls(spec::read(*driver->spec(), text));
+  };
   return setup;
 }
 

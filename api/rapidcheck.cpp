@@ -22,9 +22,9 @@ Case public_case(const std::shared_ptr<const spec::Spec>& spec, spec::Case input
 
 /// RapidCheck spends as long on starting a test as a pair does on a small case, and runs only 100 by
 /// default. So one test sifts many cases, and RapidCheck sees just the first that fails, to shrink it.
-class Sieve {
+class CaseFilter {
  public:
-  Sieve(const AnyPair& pair, Size largest)
+  CaseFilter(const AnyPair& pair, Size largest)
       : driver_(pair),
         generator_(*driver_.spec()),
         reorderer_(*driver_.spec()),
@@ -87,11 +87,11 @@ rc::Gen<Case> cases(const Spec& spec, Size largest) {
 }
 
 std::function<void()> property(const AnyPair& pair, Size largest) {
-  const auto sieve = std::make_shared<Sieve>(pair, largest);
-  const rc::Gen<Case> sifted = [sieve](rc::Random random, int size) {
-    return sieve->sift(random.next(), size);
+  const auto filter = std::make_shared<CaseFilter>(pair, largest);
+  const rc::Gen<Case> sifted = [filter](rc::Random random, int size) {
+    return filter->sift(random.next(), size);
   };
-  return [sieve, sifted] { sieve->test(*sifted); };
+  return [filter, sifted] { filter->test(*sifted); };
 }
 
 }  // namespace lockstep

@@ -127,6 +127,8 @@ int dispatch(std::vector<std::string> words, const std::string& program, const H
   int exit = kInterrupted;
   try {
     exit = command.run(*call);
+  } catch (const runner::OutOfTime&) {
+    throw std::runtime_error("time ran out before any input was measured; raise --time");
   } catch (const runner::Interrupted&) {
     call->note("interrupted");
     if (!call->json()["findings"].empty()) exit = kFound;

@@ -13,6 +13,10 @@ struct Host {
   std::span<const fuzz::Builtin> builtins;
   /// If set, the program is about this one pair: its commands take no PROBLEM and no programs.
   std::optional<fuzz::Setup> pair;
+  /// A simulation replaces these two: the time, and what a PROGRAM names.
+  fuzz::Clock clock = fuzz::now;
+  std::function<runner::Program(const std::string&, const runner::BuildOptions&)> program =
+      runner::Program::from_argument;
 };
 
 /// Returns the exit code.

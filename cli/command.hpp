@@ -7,7 +7,8 @@
 
 #include "cli/cli.hpp"
 #include "cli/options.hpp"
-#include "fuzz/corpus.hpp"
+#include "fuzz/judge/journal.hpp"
+#include "fuzz/store/corpus.hpp"
 
 namespace lockstep::cli {
 
@@ -48,6 +49,8 @@ class Invocation {
   std::optional<runner::Validator> validator();
   /// Runs a build step with a word on stderr if it is slow, and counts its time as building.
   void building(const std::function<void()>& step);
+  double build_seconds() const { return build_seconds_; }
+  void count_as_building(double seconds) { build_seconds_ += seconds; }
   /// Builds the setup's programs; and those variants of the engines, where they build.
   void build(const fuzz::Setup& setup, bool sanitized = false, bool coverage = false);
   /// Throws UsageError unless that many positional arguments are left.
@@ -68,6 +71,11 @@ class Invocation {
   /// On stderr, and in the JSON's "warnings". A repeated one is dropped.
   void warn(const std::string& text);
   fuzz::Warn warner();
+  fuzz::Warn noter() const;
+  void listen_to(fuzz::Journal& journal);
+  /// For a command without a finding: throws unless the tally shows what was asked, and warns if that is
+  /// little.
+  void require_checked(const fuzz::Setup& setup);
   /// Prints a finding, and adds it to the JSON and to --junit. `lead` follows the verdict in its first line.
   void report(const fuzz::Finding& finding, const std::string& lead = {}, bool briefly = false);
   /// For --junit.
@@ -75,7 +83,7 @@ class Invocation {
 
   /// Refuses a --junit file that must not be replaced.
   void begin();
-  /// Writes the JSON object and --junit.
+  /// Writes the JSON object, with the counts of every judge of problem()'s setup, and --junit.
   void finish(const std::string& error);
 
   /// The command that replays a finding, before "--engine". `reference_on_trial` leaves out --reference.
@@ -86,6 +94,7 @@ class Invocation {
   std::string problem_argument_;
   std::filesystem::path spec_file_;
   uint64_t seed_;
+  std::shared_ptr<fuzz::Tally> tally_ = fuzz::make_shared_between_processes<fuzz::Tally>();
   std::chrono::steady_clock::time_point started_ = std::chrono::steady_clock::now();
   double build_seconds_ = 0;
   std::unique_ptr<nlohmann::ordered_json> json_;

@@ -94,7 +94,9 @@ std::string headline(const fuzz::Failure& failure) {
 
 std::string describe(const fuzz::Finding& finding) {
   const fuzz::Failure& failure = finding.failure;
-  const std::string trusted = failure.answered_by == "answer file" ? "answer" : failure.answered_by;
+  const std::string trusted = failure.answered_by == fuzz::Answer::Source::file
+                                  ? "answer"
+                                  : std::string(to_string(failure.answered_by));
   const auto& difference = failure.difference;
   const std::string remark = difference
                                  ? fmt::format("{} {}, engine {}", trusted, spelt_out(difference->expected),

@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "fuzz/finding.hpp"
+#include "fuzz/findings/finding.hpp"
 
 namespace lockstep::cli {
 

@@ -48,11 +48,16 @@ std::optional<std::string> answer_beside(const std::filesystem::path& input) {
 
 fuzz::Answer trusted_answer(fuzz::Judge& judge, std::string_view input, const std::filesystem::path& file) {
   const fuzz::Setup& setup = judge.setup();
-  fuzz::Answer answer = judge.answer(input, setup.reference ? 1 : judge.oracle_patience());
-  if (answer.source != fuzz::Answer::Source::oracle) judge.require_oracle(input);
-  if (answer.source != fuzz::Answer::Source::none || setup.self_judging) return answer;
-  std::optional<std::string> beside = answer_beside(file);
-  return beside ? fuzz::Answer{fuzz::Answer::Source::file, std::move(*beside)} : answer;
+  fuzz::Answer answer = judge.answer(input, setup.reference ? 1 : setup.patience());
+  const bool independent =
+      answer.source == fuzz::Answer::Source::oracle ||
+      (answer && setup.reference && std::ranges::none_of(setup.engines, [&](const runner::Program& engine) {
+         return engine.build_id() == setup.reference->build_id();
+       }));
+  std::optional<std::string> beside = independent || setup.pair_calls ? std::nullopt : answer_beside(file);
+  if (beside)
+    std::tie(answer.source, answer.text) = std::pair(fuzz::Answer::Source::file, std::move(*beside));
+  return answer;
 }
 
 }  // namespace lockstep::cli

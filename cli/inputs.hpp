@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cli/command.hpp"
-#include "fuzz/judge.hpp"
+#include "fuzz/judge/judge.hpp"
 
 namespace lockstep::cli {
 
@@ -18,7 +18,7 @@ std::optional<std::filesystem::path> answer_file_of(const std::filesystem::path&
 /// That file's text. Throws spec::InputError if it is UTF-16.
 std::optional<std::string> answer_beside(const std::filesystem::path& input);
 
-/// From the oracle, else the reference, else the answer file beside the input.
+/// From the oracle, else a reference that is not an engine, else the answer file beside the input.
 fuzz::Answer trusted_answer(fuzz::Judge& judge, std::string_view input, const std::filesystem::path& file);
 
 }  // namespace lockstep::cli

@@ -1,5 +1,5 @@
 // What a command prints. problem.cpp turns its options into a Setup.
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <sched.h>
 
 #include <nlohmann/json.hpp>
@@ -8,7 +8,7 @@
 #include "cli/format.hpp"
 #include "cli/junit.hpp"
 #include "cli/outputs.hpp"
-#include "fuzz/clock.hpp"
+#include "fuzz/judge/conclusion.hpp"
 #include "runner/files.hpp"
 
 namespace lockstep::cli {
@@ -41,6 +41,7 @@ nlohmann::ordered_json blank_json() {
           {"seed", nullptr},
           {"cases", 0},
           {"compared", 0},
+          {"undecided", nlohmann::ordered_json::object()},
           {"seconds", 0},
           {"build_seconds", 0},
           {"findings", nlohmann::ordered_json::array()},
@@ -93,6 +94,20 @@ fuzz::Warn Invocation::warner() {
   return [this](const std::string& text) { warn(text); };
 }
 
+fuzz::Warn Invocation::noter() const {
+  return [this](const std::string& text) { note(text); };
+}
+
+void Invocation::listen_to(fuzz::Journal& journal) {
+  journal.warn = warner();
+  journal.note = noter();
+}
+
+void Invocation::require_checked(const fuzz::Setup& setup) {
+  if (const std::string why = fuzz::why_unchecked(setup); !why.empty()) throw std::runtime_error(why);
+  for (const std::string& weakness : fuzz::weaknesses(setup)) warn(weakness);
+}
+
 void Invocation::report(const fuzz::Finding& finding, const std::string& lead, bool briefly) {
   const size_t lines = fuzz::count_text_lines(finding.input);
   std::string text = headline(finding.failure) + lead;
@@ -100,6 +115,10 @@ void Invocation::report(const fuzz::Finding& finding, const std::string& lead, b
     text += fmt::format(", minimised from {} to {}", counted(finding.original_lines, "line"), grouped(lines));
   text += "\n\n" + describe(finding) + "\n";
   if (!finding.save_error.empty()) warn("the finding could not be saved: " + finding.save_error);
+  if (const fuzz::Origin& origin = finding.origin; command == "fuzz") {
+    text += fmt::format("source  {}{}{}\n", origin.source,
+                        origin.mutations.empty() ? "" : ", mutated by: ", fmt::join(origin.mutations, ", "));
+  }
   if (!finding.path.empty())
     text += fmt::format("{:<7} {}\n", command == "replay" ? "input" : "saved", spec::printable(finding.path));
   if (!finding.path.empty() && command != "replay")
@@ -128,6 +147,16 @@ void Invocation::finish(const std::string& error) {
       std::chrono::duration<double>(std::chrono::steady_clock::now() - started_).count() - build_seconds_;
   json()["seconds"] = rounded(seconds);
   json()["build_seconds"] = rounded(build_seconds_);
+  if (tally_->cases > 0) {
+    json()["cases"] = tally_->cases.load();
+    json()["compared"] = tally_->compared.load();
+  }
+  for (size_t doubt = 0; doubt < fuzz::kDoubtCount; ++doubt) {
+    if (const uint64_t count = tally_->undecided[doubt]; count > 0)
+      json()["undecided"][std::string(to_string(static_cast<fuzz::Doubt>(doubt)))] = count;
+  }
+  // A finding outweighs a doubt, but does not settle it.
+  if (const auto doubt = tally_->unresolved(); doubt && error.empty()) warn(tally_->text_of(*doubt));
   if (!error.empty()) json()["error"] = {{"message", spec::printable(error)}};
   if (const auto path = std::exchange(junit_, std::nullopt)) {
     const nlohmann::ordered_json& problem = json()["problem"];

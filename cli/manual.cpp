@@ -4,7 +4,7 @@
 #include <cstdio>
 
 #include "cli/command.hpp"
-#include "fuzz/finding.hpp"
+#include "fuzz/findings/finding.hpp"
 #include "runner/files.hpp"
 
 namespace lockstep::cli {

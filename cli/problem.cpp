@@ -109,6 +109,9 @@ fuzz::Setup Invocation::problem(bool required) {
                      ? fuzz::Corpus::open(*args.text("corpus")).problem()
                      : "custom";
   }
+  setup.clock = host.clock;
+  setup.tally = tally_;
+  setup.corpus = corpus_root(setup);
   json()["problem"] = setup.name;
   for (const char* option : {"subtask", "where", "oracle-where"}) {
     if (args.has(option) && !setup.spec) throw UsageError(fmt::format("--{} needs a PROBLEM", option));
@@ -121,8 +124,7 @@ fuzz::Setup Invocation::problem(bool required) {
 }
 
 runner::Program Invocation::program_from(const std::string& argument) const {
-  return runner::Program::from_argument(argument,
-                                        {args.text("cxx").value_or(""), args.text("cxxflags").value_or("")});
+  return host.program(argument, {args.text("cxx").value_or(""), args.text("cxxflags").value_or("")});
 }
 
 void Invocation::add_programs(fuzz::Setup& setup, bool needs_engine) const {

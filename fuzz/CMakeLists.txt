@@ -9,11 +9,9 @@ if(NOT LOCKSTEP_LIBFUZZER)
   message(FATAL_ERROR "lockstep needs clang's libFuzzer. On Debian, install clang and libclang-rt-dev.")
 endif()
 
-file(GLOB report_sources CONFIGURE_DEPENDS report/*.cpp)
+file(GLOB parts CONFIGURE_DEPENDS judge/*.cpp findings/*.cpp store/*.cpp search/*.cpp report/*.cpp)
 lockstep_library(fuzz
-  SOURCES setup.cpp finding.cpp corpus.cpp run_log.cpp coverage.cpp judge.cpp confirm.cpp
-          query.cpp minimiser.cpp workers.cpp causes.cpp campaign.cpp verify.cpp
-          search/triage.cpp search/examiner.cpp search/guided.cpp search/worker.cpp ${report_sources}
+  SOURCES setup.cpp ${parts}
   LIBS lockstep_generators lockstep_runner fmt::fmt Threads::Threads ${LOCKSTEP_LIBFUZZER})
 target_link_libraries(lockstep_fuzz PRIVATE $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 target_include_directories(lockstep_fuzz SYSTEM PRIVATE ${LOCKSTEP_XXHASH_DIR})

@@ -1,11 +1,14 @@
 // A problem and its programs: all that is needed to judge a case.
 #pragma once
 
+#include <filesystem>
 #include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "fuzz/clock.hpp"
+#include "fuzz/judge/tally.hpp"
 #include "runner/checker.hpp"
 #include "runner/runner.hpp"
 #include "spec/spec.hpp"
@@ -26,19 +29,23 @@ struct Setup {
   std::optional<runner::Program> checker;
   std::optional<runner::Program> validator;
   std::optional<runner::Program> generator;
-  /// The engine is a library's pair, which compares its two sides itself: it prints nothing if they
-  /// agree, and otherwise the calls that led to the disagreement.
-  bool self_judging = false;
-  /// What a pair prints if its oracle was too slow, and its engine ran to the end alone.
-  static constexpr std::string_view kUncompared = "uncompared";
-  /// Of a pair: a case's calls, worked out without running them, to show beside a crash or a hang.
-  std::function<std::string(std::string_view input)> calls;
+  /// Set if the engine is a library's pair, which compares its two sides itself and prints a pair_report().
+  /// It gives a case's calls without running them, to show beside a crash or a hang.
+  std::function<std::string(std::string_view input)> pair_calls;
 
   runner::Protocol protocol = runner::Protocol::testlib;
   runner::Limits limits;
   double tolerance = 0;
   runner::RunOptions run;
   bool sanitize = true;
+  /// A limit that the reference breaks too is no fault of an engine.
+  bool excuses_shared_limits = true;
+
+  Clock clock = now;
+  /// Where findings and undecided cases are saved; empty if they are not.
+  std::filesystem::path corpus;
+  /// Every judge of this setup and of its copies counts here, also after a fork.
+  std::shared_ptr<Tally> tally = make_shared_between_processes<Tally>();
 
   /// The command that replays this corpus, before "--engine", for findings to record.
   std::string replay_command;
@@ -46,6 +53,16 @@ struct Setup {
 
   /// The spec without any narrowing: what makes a stored case valid.
   const spec::Spec* whole_spec() const { return spec && spec->whole ? spec->whole.get() : spec.get(); }
+  /// Whether anything judges outputs.
+  bool compares() const { return oracle || reference || checker || pair_calls; }
+  /// How long a run that began in time may go on after a budget's end.
+  double grace() const { return limits.cpu_seconds + 0.5; }
+  /// How long a program may take when its answer matters more than its speed.
+  double patience() const { return std::max(5.0, 2 * limits.cpu_seconds); }
+  /// For a program that is not held to the problem's limits.
+  runner::Limits lenient(double seconds) const {
+    return {seconds, std::max<uint64_t>(limits.memory_bytes, uint64_t{2} << 30), limits.output_bytes};
+  }
   /// Builds every program's plain variant, on all cores. Throws CompileError.
   void build() const;
   /// The variants that the search wants later, for a BackgroundBuild.

@@ -241,15 +241,17 @@ void Follower::text(Walk& walk, const Field& field, char* out, size_t length, in
   for (size_t i = 0; i < count; ++i) letters += alphabet[(first + i) % alphabet.size()];
   std::swap(letters[0], fixed.pick(letters));
 
-  // The first string is often the pattern that the others are searched for.
+  // A string may quote all the text so far, or one earlier string that stands alone.
   const std::string& characters = walk.data->characters;
   std::string_view earlier(characters.data(), out - characters.data());
-  const auto first_string = std::ranges::find_if(spec_.fields, &Field::is_string);
-  if (first_string->id < field.id && !walk.random.one_in(4)) {
-    const spec::Span span = spec::Span::of(walk.texts[first_string->id]);
-    if (span.offset + span.length <= earlier.size() && spec_.nodes[first_string->node].repeat == kNone &&
-        !first_string->is_array())
-      earlier = earlier.substr(span.offset, span.length);
+  const std::string_view so_far = earlier;
+  const bool quotes_one = !walk.random.one_in(4);
+  for (int id = 0, met = 0; quotes_one && id < field.id; ++id) {
+    const Field& other = spec_.fields[id];
+    if (!other.is_string() || other.is_array() || spec_.nodes[other.node].repeat != kNone) continue;
+    const spec::Span span = spec::Span::of(walk.texts[id]);
+    if (span.offset + span.length <= so_far.size() && walk.random.one_in(++met))
+      earlier = so_far.substr(span.offset, span.length);
   }
   const FieldPattern& pattern = profile_->fields[field.id];
   text_habits()[attempt > 0 ? 0 : pattern.text].fill({walk.random, letters, alphabet, earlier, pattern.seed},

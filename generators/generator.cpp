@@ -14,7 +14,7 @@ bool Generator::follow(const Profile& profile, uint64_t seed, spec::Case& out) {
   return false;
 }
 
-void Generator::generate(Size size, uint64_t seed, uint64_t number, spec::Case& out) {
+void Generator::generate(const Series& series, Size size, uint64_t seed, uint64_t number, spec::Case& out) {
   constexpr Size kFallbacks[] = {Size::small,  Size::wide,  Size::tiny, Size::values,
                                  Size::medium, Size::large, Size::max};
   Random random(Random(Random(seed).next() + number * kSizeCount + static_cast<uint64_t>(size)).next());
@@ -22,8 +22,8 @@ void Generator::generate(Size size, uint64_t seed, uint64_t number, spec::Case& 
   const auto tries = [&](Size rung) {
     const int limit = rung == Size::max ? 6 : rung >= Size::medium ? 12 : 48;
     for (int attempt = 0; attempt < limit; ++attempt) {
-      // An even number above zero is a plain swarm profile.
-      draw_profile(spec(), roles_, rung, attempt == 0 ? number : 2, random, profile_);
+      const auto [style, turn] = series.at(number);
+      draw_profile(attempt == 0 ? style : Style::swarm, {spec(), roles_, rung, random, turn}, profile_);
       // A size such as the k of `repeat 2^k` must be far smaller than its scale suggests.
       for (const spec::Field& field : spec().fields) {
         Int& reach = profile_.fields[field.id].reach;

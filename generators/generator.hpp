@@ -1,6 +1,7 @@
 #pragma once
 
 #include "generators/follower.hpp"
+#include "generators/profiles/styles.hpp"
 
 namespace lockstep::generators {
 
@@ -13,7 +14,10 @@ class Generator {
 
   /// Case `number` of a size. It depends only on the spec and the arguments. If the size has no valid
   /// case, another is used. Throws SpecError, naming the condition that keeps failing, if none has.
-  void generate(Size size, uint64_t seed, uint64_t number, spec::Case& out);
+  void generate(const Series& series, Size size, uint64_t seed, uint64_t number, spec::Case& out);
+  void generate(Size size, uint64_t seed, uint64_t number, spec::Case& out) {
+    generate(search_series(size), size, seed, number, out);
+  }
   /// The case that a profile leads to, if repair does not give up on it.
   bool follow(const Profile& profile, uint64_t seed, spec::Case& out);
 

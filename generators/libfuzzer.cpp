@@ -25,6 +25,7 @@ TextMutator::~TextMutator() {
 bool TextMutator::load(std::string_view text) {
   if (made(text)) return true;
   text_.clear();
+  mutations_.clear();
   return reader_.try_read(text, case_);
 }
 
@@ -35,18 +36,23 @@ bool TextMutator::print_within(size_t limit) {
 }
 
 std::string_view TextMutator::mutate(std::string_view text, size_t limit, uint64_t seed) {
-  if (std::string injected;
-      inject && inject(injected) && injected.size() <= limit && reader_.try_read(injected, case_)) {
+  std::string offered;
+  injected_ = inject && inject(offered) && offered.size() <= limit && reader_.try_read(offered, case_);
+  if (injected_) {
+    mutations_.clear();
     print_within(limit);
     return text_;
   }
+  limit = std::min(limit, std::max(largest_grown, text.size()));
   constexpr Size kSizes[] = {Size::tiny,   Size::tiny,   Size::small, Size::small,
                              Size::values, Size::values, Size::wide};
   Random random(seed);
   mutator_.max_items() = limit / 2;
   if (!random.one_in(16) && load(text) &&
-      !mutator_.mutate(case_, random.next(), random.pick(kSizes)).empty() && print_within(limit))
+      !mutations_.emplace_back(mutator_.mutate(case_, random.next(), random.pick(kSizes))).empty() &&
+      print_within(limit))
     return text_;
+  mutations_.clear();
   for (int tries = 0; tries < 4; ++tries) {
     generator_.generate(tries == 0 ? random.pick(kSizes) : Size::tiny, random.next(), 0, case_);
     if (print_within(limit)) break;
@@ -56,11 +62,14 @@ std::string_view TextMutator::mutate(std::string_view text, size_t limit, uint64
 
 std::string_view TextMutator::cross(std::string_view text, std::string_view other, size_t limit,
                                     uint64_t seed) {
+  injected_ = false;
+  limit = std::min(limit, std::max(largest_grown, text.size()));
   mutator_.max_items() = limit / 2;
-  if (load(text) && reader_.try_read(other, other_) && mutator_.cross(case_, other_, seed) &&
-      print_within(limit))
-    return text_;
-  return {};
+  if (!load(text) || !reader_.try_read(other, other_) || !mutator_.cross(case_, other_, seed) ||
+      !print_within(limit))
+    return {};
+  mutations_.emplace_back("crossover");
+  return text_;
 }
 
 // A target without a spec keeps libFuzzer's own mutations. Weak, for programs that do not link libFuzzer.

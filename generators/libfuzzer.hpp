@@ -28,6 +28,13 @@ class TextMutator {
   /// Whether this is the case just made, which spares reading it back.
   bool made(std::string_view text) const { return !text.empty() && text == text_; }
 
+  /// Of the case just made: whether it came from `inject`, and else the mutations since a case that libFuzzer
+  /// kept.
+  bool injected() const { return injected_; }
+  const std::vector<std::string_view>& mutations() const { return mutations_; }
+
+  /// No case is made longer than this, unless it was so already.
+  size_t largest_grown = SIZE_MAX;
   /// If set, is asked before each mutation for a case to hand to libFuzzer as it is.
   std::function<bool(std::string& text)> inject;
 
@@ -42,6 +49,8 @@ class TextMutator {
   Case case_;
   Case other_;
   std::string text_;  ///< case_'s, or empty
+  bool injected_ = false;
+  std::vector<std::string_view> mutations_;
 };
 
 }  // namespace lockstep::generators

@@ -1,5 +1,6 @@
 #include "generators/mutator.hpp"
 
+#include "generators/profiles/styles.hpp"
 namespace lockstep::generators {
 namespace {
 
@@ -253,7 +254,7 @@ Mutator::Mutator(const spec::Spec& spec)
 }
 
 bool Mutator::repair(Case& input, Sizes sizes, Random& random, Size size) {
-  draw_profile(spec_, roles_, size, 0, random, profile_);
+  draw_profile(Style::swarm, {spec_, roles_, size, random}, profile_);
   follower_.follow(profile_);
   ++attempts;
   if (!builder_.repair(draft_, sizes, follower_, random.next())) {

@@ -1,5 +1,5 @@
-// A profile is the recipe of one case: sizes, a habit per field, a mix of operations, shapes. The
-// random search draws a fresh one for every case (swarm testing); `hunt` evolves them.
+// A profile is the recipe of one case: sizes, a habit per field, a mix of operations, shapes.
+// profiles/styles.hpp has the ways to draw one.
 #pragma once
 
 #include <array>
@@ -67,13 +67,10 @@ struct Profile {
   uint64_t letters = 0;  ///< decides which few letters strings favour
 };
 
+Int reach_of(const Role& role, const Scale& scale);
+
 /// The largest sizes of the scale, with every operation and value equally likely.
 Profile uniform_profile(const spec::Spec& spec, const Roles& roles, const Scale& scale);
-
-/// A swarm profile. Large cases are too few to leave to chance, so for them `number` steps through the
-/// operations, habits and shapes in turn.
-void draw_profile(const spec::Spec& spec, const Roles& roles, Size size, uint64_t number, Random& random,
-                  Profile& out);
 
 /// The pattern in words.
 std::string describe(const spec::Spec& spec, const Roles& roles, const Profile& profile);

@@ -32,28 +32,4 @@ rc::Gen<Case> cases(std::shared_ptr<const spec::Spec> spec, Size largest) {
   };
 }
 
-rc::Gen<Case> cases(Generator& generator, Size size, const uint64_t& number) {
-  const std::shared_ptr<const spec::Spec> unowned(std::shared_ptr<void>(), &generator.spec());
-  return [&generator, size, &number, unowned](rc::Random random, int /*size*/) {
-    Case input;
-    generator.generate(size, random.next(), number, input);
-    return shrinkable(std::move(input), unowned);
-  };
-}
-
-RandomCases::RandomCases(const spec::Spec& spec, uint64_t seed) : generator_(spec), seed_(seed) {
-  for (size_t size = 0; size < kSizeCount; ++size)
-    sizes_.push_back(cases(generator_, static_cast<Size>(size), number_));
-}
-
-Case RandomCases::draw(Size size, uint64_t number) {
-  number_ = number;
-  rc::Random random({seed_, 0, 0, 0});
-  if (size < Size::large) return sizes_[static_cast<size_t>(size)](random).value();
-  // RapidCheck hands out copies, which a full-size case cannot afford.
-  Case input;
-  generator_.generate(size, random.next(), number, input);
-  return input;
-}
-
 }  // namespace lockstep::generators

@@ -137,4 +137,15 @@ Roles::Roles(const Spec& spec) : fields(spec.fields.size()) {
     edges.push_back(node.is_line() ? likely_edge(spec, node, fields) : std::nullopt);
 }
 
+bool Roles::takes_shape(const spec::Node& line) const {
+  return line.is_line() && (edges[line.id] || (line.field_count > 0 && fields[line.first_field].is_parent));
+}
+
+bool Roles::has_range(const spec::Node& line) const {
+  for (int id = line.first_field; line.is_line() && id < line.first_field + line.field_count; ++id) {
+    if (fields[id].right_end != kNone) return true;
+  }
+  return false;
+}
+
 }  // namespace lockstep::generators

@@ -41,6 +41,9 @@ struct Roles {
   std::vector<std::optional<spec::EdgeFields>> edges;
 
   const Role& operator[](int field) const { return fields[field]; }
+  /// Whether a line holds an edge or a parent.
+  bool takes_shape(const spec::Node& line) const;
+  bool has_range(const spec::Node& line) const;
 };
 
 }  // namespace lockstep::generators

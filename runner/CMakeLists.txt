@@ -3,13 +3,16 @@ find_library(XXHASH_LIBRARY xxhash REQUIRED)
 
 add_subdirectory(runtime)
 
+# A sanitizer would pad the counters, which libFuzzer reads as one block.
+lockstep_library(trace_pc SOURCES trace_pc.cpp)
+target_compile_options(lockstep_trace_pc PRIVATE -O2 -fno-sanitize=all)
+target_link_options(lockstep_trace_pc INTERFACE LINKER:--wrap=__sanitizer_cov_trace_pc)
+
 lockstep_library(runner
   SOURCES batch.cpp builds.cpp cache.cpp checker.cpp executor.cpp files.cpp forked.cpp hosted.cpp java.cpp keeper.cpp
           language.cpp lines.cpp native.cpp posix.cpp processes.cpp program.cpp report.cpp runner.cpp
           stop.cpp tokens.cpp watchdog.cpp
-  LIBS Threads::Threads ${XXHASH_LIBRARY})
-# Sends the coverage of hosted functions to hosted.cpp.
-target_link_options(lockstep_runner INTERFACE LINKER:--wrap=__sanitizer_cov_trace_pc)
+  LIBS lockstep_trace_pc Threads::Threads ${XXHASH_LIBRARY})
 
 lockstep_embed(lockstep_runner runner_keeper $<TARGET_FILE:lockstep_keeper>)
 lockstep_embed(lockstep_runner runner_runtime $<TARGET_FILE:lockstep_runtime>)

@@ -22,6 +22,7 @@ void lower_priority(int steps) {
 }
 
 void build_in_background(const std::vector<BuildJob>& jobs) {
+  const Deadline::Pause pause;
   // Low, but enough for a third of a core that a busy worker has: the search needs these builds.
   lower_priority(3);
   for (const BuildJob& job : jobs) {
@@ -56,6 +57,7 @@ std::vector<BuildJob> supported_jobs(std::vector<BuildJob> jobs) {
 }  // namespace
 
 void build_all(const std::vector<BuildJob>& jobs) {
+  const Deadline::Pause pause;
   std::vector<BuildJob> queue = supported_jobs(jobs);
   // The other variants wait for the plain one, and would hold a thread meanwhile.
   std::stable_partition(queue.begin(), queue.end(),

@@ -159,12 +159,12 @@ Id Cache::obtain(Id key, const Maker& make) const {
   const Lock lock(*this, key);
   if (const std::optional<Id> found = find(key)) return *found;
   for (int attempt = 0; attempt < 3; ++attempt) {
-    Workshop workshop(root_ + "/" + std::string(kStagingPrefix));
-    const std::string staged = workshop.scratch() + "/entry";
+    ToolRunner tools(root_ + "/" + std::string(kStagingPrefix));
+    const std::string staged = tools.scratch() + "/entry";
     fs::create_directory(staged);
     timespec start{};
     clock_gettime(CLOCK_REALTIME, &start);
-    Words inputs = make(workshop, staged);
+    Words inputs = make(tools, staged);
     std::erase_if(inputs, [&](const std::string& path) { return path.starts_with(root_); });
     std::sort(inputs.begin(), inputs.end());
     inputs.erase(std::unique(inputs.begin(), inputs.end()), inputs.end());
@@ -175,8 +175,8 @@ Id Cache::obtain(Id key, const Maker& make) const {
       continue;
     std::string list;
     for (const std::string& path : inputs) list += path + "\n";
-    write_file(workshop.scratch() + "/list", list);
-    fs::rename(workshop.scratch() + "/list", list_path(key));
+    write_file(tools.scratch() + "/list", list);
+    fs::rename(tools.scratch() + "/list", list_path(key));
     publish(staged, entry);
     evict();
     return entry;
@@ -188,10 +188,10 @@ void Cache::ensure(Id entry, const Maker& make) const {
   if (has(entry)) return;
   const Lock lock(*this, entry);
   if (has(entry)) return;
-  Workshop workshop(root_ + "/" + std::string(kStagingPrefix));
-  const std::string staged = workshop.scratch() + "/entry";
+  ToolRunner tools(root_ + "/" + std::string(kStagingPrefix));
+  const std::string staged = tools.scratch() + "/entry";
   fs::create_directory(staged);
-  make(workshop, staged);
+  make(tools, staged);
   publish(staged, entry);
   evict();
 }
@@ -202,7 +202,7 @@ std::string Cache::file(const std::string& name, std::string_view contents) cons
   if (has(entry) && exists(path)) return path;
   const Lock lock(*this, entry);
   if (exists(path)) return path;
-  // No Workshop here: this is how the keeper itself gets onto the disk.
+  // No ToolRunner here: this is how the keeper itself gets onto the disk.
   std::string staged = root_ + "/" + std::string(kStagingPrefix) + "XXXXXX";
   if (!mkdtemp(staged.data())) throw_errno("write to " + root_);
   write_file(staged + "/" + name, contents, 0755);

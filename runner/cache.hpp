@@ -18,7 +18,7 @@ Id fingerprint(const std::string& path);
 class Cache {
  public:
   // Fills `directory`, and returns the files that it read, beyond what the key covers.
-  using Maker = std::function<Words(Workshop& workshop, const std::string& directory)>;
+  using Maker = std::function<Words(ToolRunner& tools, const std::string& directory)>;
 
   // $LOCKSTEP_CACHE, else lockstep in the user's cache directory, else a private temporary directory.
   Cache();

@@ -3,6 +3,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <algorithm>
+
 #include "runner/keeper.hpp"
 #include "runner/runner.hpp"
 
@@ -76,7 +78,7 @@ Checker::Checker(const Program& program, Protocol protocol)
 Checker::~Checker() = default;
 Checker::Checker(Checker&&) noexcept = default;
 
-Judgement Checker::check(std::string_view input, std::string_view expected, std::string_view actual) {
+Ruling Checker::check(std::string_view input, std::string_view expected, std::string_view actual) {
   write_file(tool_->path("input"), input);
   write_file(tool_->path("answer"), expected);
   if (protocol_ == Protocol::testlib) {
@@ -113,21 +115,27 @@ Validator::Validator(const Program& program, Protocol protocol)
 Validator::~Validator() = default;
 Validator::Validator(Validator&&) noexcept = default;
 
-Judgement Validator::validate(std::string_view input) {
+Ruling Validator::validate(std::string_view input, bool careful) {
   const int accepting_code = protocol_ == Protocol::testlib ? 0 : kKattisAccepted;
-  const Outcome outcome = tool_->judge(input, accepting_code);
+  const Outcome outcome =
+      careful ? tool_->judge(input, accepting_code) : tool_->runner().run(input, kToolLimits);
   // Validators commonly reject by a failed assertion, so a crash is a rejection too.
   if (!outcome.ok() && outcome.status != Status::crash) tool_->fail(outcome);
   if (outcome.exit_code == accepting_code) return {true, ""};
-  if (!outcome.detail.empty()) return {false, outcome.detail};
-  return {false, outcome.ok() ? "exit 0, where a Kattis validator exits with 42" : outcome.site};
+  constexpr std::string_view kDeliberate[] = {
+      "exit ", "assertion", "AssertionError", "java.lang.AssertionError", "panic", "SIGABRT"};
+  const bool crashed = !outcome.ok() && std::ranges::none_of(kDeliberate, [&](std::string_view site) {
+    return outcome.site.starts_with(site);
+  });
+  if (!outcome.detail.empty()) return {false, outcome.detail, crashed};
+  return {false, outcome.ok() ? "exit 0, where a Kattis validator exits with 42" : outcome.site, crashed};
 }
 
-Generator::Generator(const Program& program) : tool_(std::make_unique<Tool>("generator", program)) {}
-Generator::~Generator() = default;
-Generator::Generator(Generator&&) noexcept = default;
+UserGenerator::UserGenerator(const Program& program) : tool_(std::make_unique<Tool>("generator", program)) {}
+UserGenerator::~UserGenerator() = default;
+UserGenerator::UserGenerator(UserGenerator&&) noexcept = default;
 
-std::string Generator::generate(std::uint64_t seed) {
+std::string UserGenerator::generate(std::uint64_t seed) {
   Outcome outcome = tool_->runner().run_fresh("", kToolLimits, {std::to_string(seed)});
   if (!outcome.ok()) tool_->fail(outcome, " on seed " + std::to_string(seed));
   return std::move(outcome.output);

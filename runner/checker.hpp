@@ -32,9 +32,10 @@ struct ToolError : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
-struct Judgement {
+struct Ruling {
   bool accepted = false;
-  std::string message;  // the tool's own words, unescaped
+  std::string message;   // the tool's own words, unescaped
+  bool crashed = false;  // a validator that neither exited nor failed an assertion
 };
 
 class Tool;
@@ -45,7 +46,7 @@ class Checker {
   Checker(const Program& program, Protocol protocol);
   ~Checker();
   Checker(Checker&&) noexcept;
-  Judgement check(std::string_view input, std::string_view expected, std::string_view actual);
+  Ruling check(std::string_view input, std::string_view expected, std::string_view actual);
 
  private:
   std::unique_ptr<Tool> tool_;
@@ -57,18 +58,19 @@ class Validator {
   Validator(const Program& program, Protocol protocol);
   ~Validator();
   Validator(Validator&&) noexcept;
-  Judgement validate(std::string_view input);
+  // A `careful` rejection is a fresh process's.
+  Ruling validate(std::string_view input, bool careful = true);
 
  private:
   std::unique_ptr<Tool> tool_;
   Protocol protocol_;
 };
 
-class Generator {
+class UserGenerator {
  public:
-  explicit Generator(const Program& program);
-  ~Generator();
-  Generator(Generator&&) noexcept;
+  explicit UserGenerator(const Program& program);
+  ~UserGenerator();
+  UserGenerator(UserGenerator&&) noexcept;
   // What the program prints when given the seed as its only argument.
   std::string generate(std::uint64_t seed);
 

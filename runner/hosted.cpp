@@ -6,6 +6,7 @@
 
 #include "runner/batch.hpp"
 #include "runner/forked.hpp"
+#include "runner/trace_pc.hpp"
 
 // NOLINTNEXTLINE(bugprone-reserved-identifier)
 extern "C" __attribute__((weak)) void __sanitizer_set_death_callback(void (*callback)());
@@ -13,7 +14,6 @@ extern "C" __attribute__((weak)) void __sanitizer_set_death_callback(void (*call
 namespace lockstep::runner {
 namespace {
 
-protocol::Counters* hosted_counters = nullptr;  // set only in a child, and only while the function runs
 bool saw_undefined_behaviour = false;
 
 struct LibcSystem {
@@ -122,26 +122,8 @@ std::unique_ptr<FreshExecutor> make_fresh_function_host(Target& target) {
   return std::make_unique<FreshFunctionHost>(target);
 }
 
-// NOLINTBEGIN(bugprone-reserved-identifier)
-
-// libFuzzer defines the unwrapped name, to refuse it.
-#if defined(__clang__)
-__attribute__((no_sanitize("coverage", "address", "undefined")))
-#else
-__attribute__((no_sanitize_coverage, no_sanitize("address", "undefined")))
-#endif
-void count_hosted_edge() __asm__("__wrap___sanitizer_cov_trace_pc");
-
-void count_hosted_edge() {
-  // From a fixed point of the executable, which is loaded at another address each time.
-  const auto offset = reinterpret_cast<std::uintptr_t>(__builtin_return_address(0)) -
-                      reinterpret_cast<std::uintptr_t>(&hosted_counters);
-  if (hosted_counters) hosted_counters->add(offset);
-}
-
 // UBSan calls this for each report, also when it is set to carry on afterwards.
+// NOLINTNEXTLINE(bugprone-reserved-identifier)
 extern "C" void __ubsan_on_report() { saw_undefined_behaviour = true; }
-
-// NOLINTEND(bugprone-reserved-identifier)
 
 }  // namespace lockstep::runner

@@ -59,7 +59,7 @@ Words build_java(const Build& build) {
   const std::string named = outline.public_class.empty()
                                 ? std::filesystem::path(build.source.path).stem().string()
                                 : outline.public_class;
-  const std::string file = build.workshop.scratch() + "/" + named + ".java";
+  const std::string file = build.tools.scratch() + "/" + named + ".java";
   const std::string classes = build.directory + "/classes";
   write_file(file, outline.text);
   build.run(build.source.tool + Words{"-J-XX:TieredStopAtLevel=1", "-J-XX:-UsePerfData", "-encoding", "UTF-8",

@@ -147,14 +147,14 @@ protocol::Ended Keeper::kill() {
   return wait();
 }
 
-Workshop::Workshop() : Workshop(Keeper::Setup().scratch_prefix) {}
+ToolRunner::ToolRunner() : ToolRunner(Keeper::Setup().scratch_prefix) {}
 
-Workshop::Workshop(const std::string& scratch_prefix)
+ToolRunner::ToolRunner(const std::string& scratch_prefix)
     : output_(memory_file()),
       keeper_({.fds = {-1, output_.get(), output_.get(), -1, -1, -1, -1}, .scratch_prefix = scratch_prefix}) {
 }
 
-Workshop::Result Workshop::run(const Words& command, const std::string& directory) {
+ToolRunner::Result ToolRunner::run(const Words& command, const std::string& directory) {
   constexpr std::uint64_t kCpuSeconds = 600;
   constexpr std::uint64_t kMaxOutputBytes = 256 << 20;
   overwrite(output_, "");

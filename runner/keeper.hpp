@@ -58,15 +58,15 @@ class Keeper {
 };
 
 // Runs compilers and other tools, with a scratch directory for their files.
-class Workshop {
+class ToolRunner {
  public:
   struct Result {
     bool ok;
     std::string output;  // stdout and stderr
   };
 
-  Workshop();
-  explicit Workshop(const std::string& scratch_prefix);
+  ToolRunner();
+  explicit ToolRunner(const std::string& scratch_prefix);
   const std::string& scratch() const { return keeper_.scratch(); }
   Result run(const Words& command, const std::string& directory = "");
 

@@ -59,10 +59,10 @@ Words build_rust(const Build& build) {
   // Modules are found beside the file that is compiled, so the original serves while it is unchanged.
   std::string file = build.source.path;
   if (!build.source.on_disk || try_read_file(file) != build.source.text) {
-    file = build.workshop.scratch() + "/" + file_name(file);
+    file = build.tools.scratch() + "/" + file_name(file);
     write_file(file, build.source.text);
   }
-  const std::string rule = build.workshop.scratch() + "/rule";
+  const std::string rule = build.tools.scratch() + "/rule";
   first_that_compiles({"--edition=2021", "--edition=2024"}, [&](const std::string& edition) {
     build.run(build.source.tool + Words{"-O", edition, "--crate-name=solution", "--cfg=ONLINE_JUDGE",
                                         "-Cstrip=symbols", "--emit=link,dep-info=" + rule, "-o",
@@ -103,7 +103,7 @@ const Language* language_of(const std::string& path) {
 }
 
 std::string Build::run(const Words& command) const {
-  Workshop::Result result = workshop.run(command, source.working_directory);
+  ToolRunner::Result result = tools.run(command, source.working_directory);
   if (!result.ok) throw CompileError(source.path, result.output);
   return std::move(result.output);
 }

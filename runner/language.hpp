@@ -34,7 +34,7 @@ struct Build {
   const Source& source;
   Variant variant;
   const Cache& cache;
-  Workshop& workshop;
+  ToolRunner& tools;
   std::string directory;        // to fill
   std::string plain_directory;  // for the other variants: the finished plain build
 

@@ -22,7 +22,7 @@ Number leading_number(std::string_view text, int base) {
 std::string objdump(const Words& args) {
   const std::optional<std::string> tool = find_executable("objdump");
   if (!tool) throw std::runtime_error("listing the lines that never ran needs objdump (binutils)");
-  Workshop::Result result = Workshop().run(Words{*tool} + args);
+  ToolRunner::Result result = ToolRunner().run(Words{*tool} + args);
   if (!result.ok) throw std::runtime_error("objdump failed: " + result.output.substr(0, 500));
   return std::move(result.output);
 }

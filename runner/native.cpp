@@ -44,7 +44,10 @@ Words standards_for(const Source& source) {
   for (const std::string& flag : source.flags) {
     if (flag.starts_with("-std=")) return {flag};
   }
-  return {"-std=gnu++20", "-std=gnu++2b", "-std=gnu++17"};
+  Words standards{"-std=gnu++20", "-std=gnu++2b", "-std=gnu++17"};
+  // From g++ 13 on, the standard allocator does not compile under such a pragma, which older judges take.
+  if (source.text.find("GCC target") != std::string::npos) standards.emplace_back("-std=gnu++20 -include bits/allocator.h");
+  return standards;
 }
 
 Words sanitizer_flags(const Source& source) {
@@ -100,7 +103,7 @@ Words atcoder_flags(const Source& source) {
 }
 
 Words compile_command(const Source& source, Variant variant, const std::string& standard) {
-  Words command = source.tool + Words{"-O2", "-DONLINE_JUDGE", "-pipe", standard} + atcoder_flags(source);
+  Words command = source.tool + Words{"-O2", "-DONLINE_JUDGE", "-pipe"} + split_words(standard) + atcoder_flags(source);
   for (const std::string& flag : source.flags) {
     const bool cpp_only = flag.starts_with("-std=") && flag.find("++") != std::string::npos;
     if (!is_for_linker(flag) && !(cpp_only && is_c(source))) command.push_back(flag);
@@ -133,10 +136,10 @@ class Precompiled {
   // A header that cannot be precompiled is only slower; the real build reports what is wrong.
   void make() const try {
     if (prologue_.empty()) return;
-    cache_.obtain(key_, [&](Workshop& workshop, const std::string& directory) {
-      const std::string rule = workshop.scratch() + "/rule";
+    cache_.obtain(key_, [&](ToolRunner& tools, const std::string& directory) {
+      const std::string rule = tools.scratch() + "/rule";
       write_file(directory + "/prologue.h", prologue_);
-      const Build build{source_, Variant::plain, cache_, workshop, directory};
+      const Build build{source_, Variant::plain, cache_, tools, directory};
       build.run(command_ + Words{"-MD", "-MF", rule, "-x", "c++-header", original(), "-o",
                                  directory + "/prologue.h.gch"});
       return read_dependencies(rule, source_.working_directory);
@@ -171,9 +174,8 @@ std::string quoted_for_c(const std::string& path) {
 Words compile_object(const Build& build, const std::string& standard, bool precompile,
                      const std::string& object) {
   const Source& source = build.source;
-  const std::string copy =
-      build.workshop.scratch() + (is_c(source) ? "/lockstep-copy.c" : "/lockstep-copy.cpp");
-  const std::string rule = build.workshop.scratch() + "/rule";
+  const std::string copy = build.tools.scratch() + (is_c(source) ? "/lockstep-copy.c" : "/lockstep-copy.cpp");
+  const std::string rule = build.tools.scratch() + "/rule";
   write_file(copy, "#line 1 " + quoted_for_c(source.path) + "\n" + source.text);
   Words command = compile_command(source, build.variant, standard);
   const Precompiled precompiled(source, build.cache, command);
@@ -182,8 +184,8 @@ Words compile_object(const Build& build, const std::string& standard, bool preco
 
   if (precompile) precompiled.make();
   if (const std::optional<std::string> header = precompiled.find()) {
-    const Workshop::Result result =
-        build.workshop.run(command + Words{"-include", *header} + files, source.working_directory);
+    const ToolRunner::Result result =
+        build.tools.run(command + Words{"-include", *header} + files, source.working_directory);
     if (result.ok) return read_dependencies(rule, source.working_directory) + precompiled.inputs();
     // Errors that mention the header are given again as they are without it.
     if (result.output.find("prologue.h") == std::string::npos &&
@@ -225,7 +227,7 @@ void link_program(const Build& build, const std::string& object) {
   attempts.emplace_back("fork-server", Words{"-no-pie"} + support);
   if (build.variant == Variant::ordinary) attempts.clear();
   for (const auto& [tier, flags] : attempts) {
-    if (!build.workshop.run(source.tool + flags + rest, source.working_directory).ok) continue;
+    if (!build.tools.run(source.tool + flags + rest, source.working_directory).ok) continue;
     write_file(build.directory + "/tier", tier);
     return;
   }
@@ -237,7 +239,7 @@ void link_program(const Build& build, const std::string& object) {
 
 Words build_native(const Build& build) {
   const bool plain = build.variant == Variant::plain;
-  const std::string object = build.workshop.scratch() + "/" + file_name(build.source.path) + ".o";
+  const std::string object = build.tools.scratch() + "/" + file_name(build.source.path) + ".o";
   const Words standards =
       plain ? standards_for(build.source) : Words{read_file(build.plain_directory + "/standard")};
   Words inputs;
@@ -329,7 +331,7 @@ Id tool_identity(const Source& source) {
   Words facts = source.tool + Words{real, std::to_string(size), std::to_string(written)};
   const bool is_script = size < (64 << 10) && read_file(real).starts_with("#!");
   if (is_script || name.ends_with("ccache") || name == "rustup" || source.tool.size() > 1) {
-    facts.push_back(Workshop().run(source.tool + Words{"--version"}, source.working_directory).output);
+    facts.push_back(ToolRunner().run(source.tool + Words{"--version"}, source.working_directory).output);
   }
   return hash_of(facts);
 }

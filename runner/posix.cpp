@@ -195,10 +195,6 @@ std::uint64_t monotonic_nanoseconds() {
   return time.tv_sec * std::uint64_t{1'000'000'000} + time.tv_nsec;
 }
 
-void throw_if_stopped() {
-  if (stop_requested()) throw Interrupted();
-}
-
 int wait_readable(std::initializer_list<int> fds, double seconds) {
   throw_if_stopped();
   std::array<pollfd, 4> events{};

@@ -9,6 +9,8 @@
 #include <utility>
 #include <vector>
 
+#include "runner/stop.hpp"
+
 namespace lockstep::runner {
 
 using Words = std::vector<std::string>;
@@ -95,7 +97,6 @@ std::vector<std::string_view> split_lines(std::string_view text);
 std::uint64_t monotonic_nanoseconds();
 inline double monotonic_seconds() { return static_cast<double>(monotonic_nanoseconds()) * 1e-9; }
 
-void throw_if_stopped();
 // The index of the first descriptor that is readable or closed, or -1 after about `seconds`. Throws
 // Interrupted.
 int wait_readable(std::initializer_list<int> fds, double seconds);

@@ -123,8 +123,8 @@ void Recipe::build(Variant variant) const {
     return std::runtime_error(name + ": a file that it includes has changed since lockstep first built it");
   };
   if (variant == Variant::plain) {
-    const Id made = cache->obtain(key(), [&](Workshop& workshop, const std::string& directory) {
-      return language->build({source, variant, *cache, workshop, directory});
+    const Id made = cache->obtain(key(), [&](ToolRunner& tools, const std::string& directory) {
+      return language->build({source, variant, *cache, tools, directory});
     });
     if (Id known = 0; !progress().entry.compare_exchange_strong(known, made) && known != made) throw mixed();
     return;
@@ -132,15 +132,15 @@ void Recipe::build(Variant variant) const {
   build(Variant::plain);
   const Id plain = entry(Variant::plain);
   const Fd pin = cache->pin(plain);
-  cache->ensure(entry(variant), [&](Workshop& workshop, const std::string& directory) {
-    Words inputs = language->build({source, variant, *cache, workshop, directory, cache->directory(plain)});
+  cache->ensure(entry(variant), [&](ToolRunner& tools, const std::string& directory) {
+    Words inputs = language->build({source, variant, *cache, tools, directory, cache->directory(plain)});
     if (!cache->inputs_of(key()).empty() && cache->entry_for(key()) != plain) throw mixed();
     return inputs;
   });
 }
 
 Artifact Recipe::artifact(Variant variant, Fd& pin) const {
-  if (function) return {};
+  if (function || model) return {};
   if (!language) {
     Artifact artifact =
         command.size() == 1 ? describe_executable(command[0], *cache) : Artifact{.command = command};
@@ -195,12 +195,19 @@ Program Program::from_function(const std::string& name, Function function, bool 
   return Program(recipe);
 }
 
+Program Program::from_model(const std::string& name, Model model) {
+  auto recipe = std::make_shared<Recipe>();
+  recipe->name = name;
+  recipe->model = std::move(model);
+  return Program(recipe);
+}
+
 const std::string& Program::name() const { return recipe_->name; }
 const std::string& Program::source_path() const { return recipe_->source_path; }
 bool Program::is_function() const { return static_cast<bool>(recipe_->function); }
 
 bool Program::supports(Variant variant) const {
-  if (variant == Variant::plain) return true;
+  if (variant == Variant::plain || (variant == Variant::sanitized && recipe_->model)) return true;
   return recipe_->language ? std::ranges::count(recipe_->language->abilities.variants, variant) > 0
                            : variant == Variant::coverage && recipe_->instrumented;
 }

@@ -9,6 +9,8 @@
 #include <string_view>
 #include <vector>
 
+#include "runner/outcome.hpp"
+
 namespace lockstep::runner {
 
 enum class Variant {
@@ -38,6 +40,15 @@ class CompileError : public std::runtime_error {
 // Appends the answer for `in` to `out`, which starts empty.
 using Function = std::function<void(std::string_view in, std::string& out)>;
 
+// Says how a run would end, and starts no process.
+struct ModelRun {
+  std::string_view input;
+  Limits limits;
+  Variant variant;
+  std::vector<std::string> args;
+};
+using Model = std::function<Outcome(const ModelRun&)>;
+
 struct Recipe;
 
 // Copies share one state, and all of them may be used from any thread and after a fork. A source file
@@ -53,6 +64,8 @@ class Program {
   // The function runs in a forked child of whoever runs it. `instrumented` says that its code is
   // compiled with -fsanitize-coverage=trace-pc; the lockstep_runner target adds the link flag.
   static Program from_function(const std::string& name, Function function, bool instrumented = false);
+  // A stand-in for simulations. It has a plain and a sanitized variant.
+  static Program from_model(const std::string& name, Model model);
 
   const std::string& name() const;
   // The absolute path of the user's source file; empty when there is none.

@@ -20,10 +20,11 @@ struct Recipe {
 
   std::string name;
   std::string source_path;
-  // Exactly one of the next three is set.
+  // Exactly one of the next four is set.
   const Language* language = nullptr;
   Words command;
   Function function;
+  Model model;
 
   Source source;
   bool instrumented = false;

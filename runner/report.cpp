@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <csignal>
 #include <cstring>
+#include <span>
 
 #include "runner/keeper.hpp"
 
@@ -140,6 +141,18 @@ std::string_view undefined_behaviour_kind(std::string_view message) {
   return "undefined-behaviour";
 }
 
+// " in main", from a stack that may have no debug information.
+std::string first_own_function(const Lines& lines, std::size_t from) {
+  constexpr std::string_view kRuntime[] = {"fuzzer::", " in __",  "libc.so", "libstdc++", "/usr/",
+                                           "nptl/",    "signal/", "stdlib/", "assert/"};
+  for (const std::string_view line : std::span(lines).subspan(from)) {
+    if (line.starts_with("    #") && contains(line, " in ") &&
+        std::ranges::none_of(kRuntime, [&](std::string_view word) { return contains(line, word); }))
+      return " in " + std::string(before(after(line, " in "), " (/"));
+  }
+  return "";
+}
+
 // Whole lines from the end, or from where a long Java trace begins.
 std::string cut_down(std::string_view errors) {
   const std::size_t trace = errors.rfind("Exception in thread \"");
@@ -190,7 +203,7 @@ std::string Reporter::first_user_frame(const Lines& lines, std::size_t from) {
   const std::optional<std::string> tool = is_new ? find_executable("addr2line") : std::nullopt;
   if (!tool) return known->second;
   try {
-    const std::string output = Workshop().run(Words{*tool, "-i", "-e", executable_} + addresses).output;
+    const std::string output = ToolRunner().run(Words{*tool, "-i", "-e", executable_} + addresses).output;
     for (const std::string_view line : split_lines(output)) {
       if (known->second.empty()) known->second = user_place(line);
     }
@@ -237,6 +250,9 @@ bool Reporter::read_sanitizer_report(const Lines& lines, Outcome& outcome) {
     kind = undefined_behaviour_kind(detail);
     place = user_place(before(lines[line], kUndefined));
     if (place.empty()) place = first_user_frame(lines, line);
+  } else if (const std::size_t signal = last_with(lines, "ERROR: libFuzzer: deadly signal");
+             signal != kNone) {
+    kind = "libFuzzer: deadly signal" + first_own_function(lines, signal);
   } else {
     return false;
   }
@@ -244,6 +260,14 @@ bool Reporter::read_sanitizer_report(const Lines& lines, Outcome& outcome) {
   outcome.site = at_place(kind, kind == "stack-overflow" ? "" : place);
   outcome.detail = (at_place(kind, place) + detail).substr(0, kMaxDetailBytes);
   return true;
+}
+
+void Reporter::read_crash(std::string_view errors, Outcome& outcome) {
+  const Lines lines = split_lines(errors);
+  read_sanitizer_report(lines, outcome);
+  for (const auto read_site : kSiteReaders) {
+    if (outcome.site.empty()) outcome.site = read_site(lines);
+  }
 }
 
 void Reporter::conclude(const Ending& ending, const Budget& budget, std::string_view errors,
@@ -262,11 +286,7 @@ void Reporter::conclude(const Ending& ending, const Budget& budget, std::string_
   if (outcome.status != Status::ok) return;
 
   if (outcome.exit_code != 0) {
-    const Lines lines = split_lines(errors);
-    read_sanitizer_report(lines, outcome);
-    for (const auto read_site : kSiteReaders) {
-      if (outcome.site.empty()) outcome.site = read_site(lines);
-    }
+    read_crash(errors, outcome);
     if (outcome.site.empty())
       outcome.site = signal != 0 ? signal_name(signal) : "exit " + std::to_string(outcome.exit_code);
   }

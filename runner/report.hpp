@@ -32,6 +32,8 @@ class Reporter {
 
   // Fills in all but the output and the edges.
   void conclude(const Ending& ending, const Budget& budget, std::string_view errors, Outcome& outcome);
+  // Sets the site, if the text tells it, and the detail if it is a sanitizer's report.
+  void read_crash(std::string_view errors, Outcome& outcome);
 
  private:
   using Lines = std::vector<std::string_view>;

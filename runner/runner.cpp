@@ -158,6 +158,10 @@ class Runner::Impl {
   }
 
   void spawn(std::string_view input, const Limits& limits, const Words& args, Outcome& outcome) {
+    if (const Model& model = program_.recipe().model) {
+      outcome = model({input, limits, target_.variant, target_.options.args + args});
+      return throw_if_stopped();
+    }
     if (!fresh_ || build_is_gone()) {
       ensure_built();
       fresh_ = target_.function ? make_fresh_function_host(target_) : make_spawn(target_);
@@ -317,6 +321,7 @@ std::optional<Tier> parse_tier(std::string_view name) {
 Runner::Runner(const Program& program, Variant variant, const RunOptions& options) {
   require_plain_name(options.input_file);
   require_plain_name(options.output_file);
+  const Deadline::Pause pause;
   program.build(variant);
   impl_ = std::make_unique<Impl>(program, variant, options);
 }

@@ -1,15 +1,15 @@
 #include <fmt/format.h>
 
-#include "fuzz/campaign.hpp"
+#include "fuzz/search/campaign.hpp"
+#include "testset/assembly.hpp"
 #include "testset/hunt/hunt.hpp"
-#include "testset/workshop.hpp"
 
 namespace lockstep::testset {
 namespace {
 
 constexpr size_t kFirstSmallCases = 4000;
 
-std::vector<Opponent*> undefeated(Workshop& w, Record::Role role) {
+std::vector<Opponent*> undefeated(Assembly& w, Record::Role role) {
   std::vector<Opponent*> all;
   for (Opponent& opponent : w.opponents) {
     if (opponent.role == role && opponent.defeats().empty()) all.push_back(&opponent);
@@ -18,12 +18,13 @@ std::vector<Opponent*> undefeated(Workshop& w, Record::Role role) {
 }
 
 /// Runs a hunt and then a campaign against one program, for this long each.
-void pursue(Workshop& w, Opponent& opponent, size_t group, double seconds, uint64_t seed) {
-  fuzz::Setup setup = w.setup;
+void pursue(Assembly& w, Opponent& opponent, size_t group, double seconds, uint64_t seed) {
+  fuzz::Setup setup = w.pool.setup_for(opponent.program);
   setup.spec = w.pool.groups()[group].spec;
-  setup.engines = {opponent.program};
-  setup.oracle.reset();
-  setup.sanitize = false;  // a judge sees only what the plain build does
+  setup.replay_command = w.setup.replay_command;
+  setup.replay_names_engine = true;
+  // Doubts about a program that is known to be wrong say nothing of the tests.
+  setup.tally = fuzz::make_shared_between_processes<fuzz::Tally>();
   const std::string& name = opponent.program.name();
   try {
     runner::build_all({{opponent.program, runner::Variant::coverage}});
@@ -36,25 +37,25 @@ void pursue(Workshop& w, Opponent& opponent, size_t group, double seconds, uint6
     fuzz::Judge judge(setup);
     const Hunt found = hunt(judge, 0, {.seconds = seconds, .seed = seed});
     if (found.interrupted) throw runner::Interrupted();
-    w.pool.cases += found.patterns;
     if (found.broken)
       opponent.offer(found.worst.input, "hunted against " + name + ": " + found.worst.pattern, group);
     if (found.mishap)
       opponent.offer(found.mishap->input, "hunted against " + name + ": " + found.mishap->pattern, group);
   }
-  if (!opponent.defeats().empty()) return;
+  if (!opponent.defeats().empty() || w.timer.expired()) return;
 
   w.options.status("fuzzing " + name);
   const fuzz::Summary summary = fuzz::run_campaign(
-      setup, w.corpus, {.seconds = seconds, .seed = seed, .jobs = w.options.jobs, .minimise_seconds = 1});
+      setup, {.seconds = seconds, .seed = seed, .jobs = w.options.jobs, .minimise_seconds = 1});
   if (summary.interrupted) throw runner::Interrupted();
-  w.pool.cases += summary.progress.cases;
+  w.setup.tally->cases += summary.progress.cases;
+  w.setup.tally->compared += summary.progress.compared;
   for (const fuzz::Finding& finding : summary.findings)
     opponent.offer(finding.input, "fuzzed against " + name, group);
 }
 
 /// Builds as many of the next mutations as there are cores, and returns those that compile.
-std::vector<Opponent*> build_mutants(Workshop& w, std::span<const Mutation> mutations) {
+std::vector<Opponent*> build_mutants(Assembly& w, std::span<const Mutation> mutations) {
   const std::string& source = w.options.mutated_source;
   std::vector<runner::BuildJob> jobs;
   for (const Mutation& mutation : mutations) {
@@ -78,13 +79,13 @@ std::vector<Opponent*> build_mutants(Workshop& w, std::span<const Mutation> muta
 
 }  // namespace
 
-void attack_wrong_programs(Workshop& w, const Clock& clock) {
+void attack_wrong_programs(Assembly& w, const Timer& timer) {
   const size_t widest = w.pool.widest();
   const std::vector<size_t> cheap = w.line_up(false);
   const std::vector<size_t> large = w.line_up(true);
   for (size_t i = 0; i < w.options.wrong.size(); ++i) {
-    Opponent& opponent = w.opponents.emplace_back(w.pool, w.options.wrong[i], Record::Role::wrong);
-    const Clock own = clock.share(1 / (1 + 0.5 * static_cast<double>(w.options.wrong.size() - i)));
+    Opponent& opponent = w.opponents[i];
+    const Timer own = timer.share(1 / (1 + 0.5 * static_cast<double>(w.options.wrong.size() - i)));
     w.options.status("trying " + opponent.program.name());
     opponent.face(cheap, 8 * w.streams.size(), own.share(0.2));
     opponent.search(w.streams[widest], widest, kFirstSmallCases, 2, own.share(0.2));
@@ -95,28 +96,28 @@ void attack_wrong_programs(Workshop& w, const Clock& clock) {
   }
 
   uint64_t round = 0;
-  for (double slice = 3; !clock.expired() && !undefeated(w, Record::Role::wrong).empty();
+  for (double slice = 3; !timer.expired() && !undefeated(w, Record::Role::wrong).empty();
        slice *= 1.5, ++round) {
     const bool covers_all = w.pool.groups()[widest].spec->narrowing.size() == w.setup.spec->narrowing.size();
     const size_t group = covers_all ? widest : (widest + round) % w.streams.size();
     for (Opponent* opponent : undefeated(w, Record::Role::wrong)) {
-      opponent->face(large, 2, clock);
-      if (!clock.expired() && opponent->defeats().empty())
-        pursue(w, *opponent, group, std::min(slice, clock.left() / 2), w.options.seed + round);
+      opponent->face(large, 2, timer);
+      if (!timer.expired() && opponent->defeats().empty())
+        pursue(w, *opponent, group, std::min(slice, timer.left() / 2), w.options.seed + round);
     }
   }
   for (Opponent& opponent : w.opponents) {
-    opponent.defeat_again(w.options.seed, w.clock.share(0.1));
+    opponent.defeat_again(w.options.seed, w.timer.share(0.1));
     opponent.rest();
   }
 }
 
-void attack_mutants(Workshop& w, const Clock& clock) {
+void attack_mutants(Assembly& w, const Timer& timer) {
   if (w.options.mutants == 0) return;
   const std::vector<Mutation> mutations = mutations_of(w.options.mutated_source, w.options.seed);
   const std::vector<size_t> cheap = w.line_up(false);
   const size_t widest = w.pool.widest();
-  const Clock building = clock.share(0.6);
+  const Timer building = timer.share(0.6);
   size_t made = 0;
   for (std::span<const Mutation> rest = mutations; !rest.empty() && made < w.options.mutants;) {
     if (building.expired()) {
@@ -128,15 +129,15 @@ void attack_mutants(Workshop& w, const Clock& clock) {
     const size_t count = std::min({rest.size(), size_t{w.options.jobs}, w.options.mutants - made});
     for (Opponent* mutant : build_mutants(w, rest.first(count))) {
       ++made;
-      mutant->face(cheap, 3, clock.share(0.05));
-      mutant->search(w.streams[widest], widest, kFirstSmallCases, 1, clock.share(0.02));
+      mutant->face(cheap, 3, timer.share(0.05));
+      mutant->search(w.streams[widest], widest, kFirstSmallCases, 1, timer.share(0.02));
       mutant->rest();
     }
     rest = rest.subspan(count);
   }
 
   // Candidate by candidate, so that when time runs out all have met the most promising ones.
-  const Clock at_full_size = clock.share(0.85);
+  const Timer at_full_size = timer.share(0.85);
   for (const size_t candidate : w.line_up(true)) {
     const std::vector<Opponent*> alive = undefeated(w, Record::Role::mutant);
     w.options.status(fmt::format("trying {} surviving mutants at full size", alive.size()));
@@ -145,7 +146,7 @@ void attack_mutants(Workshop& w, const Clock& clock) {
   const std::vector<Opponent*> alive = undefeated(w, Record::Role::mutant);
   for (size_t i = 0; i < alive.size(); ++i) {
     alive[i]->search(w.streams[widest], widest, 5 * kFirstSmallCases, 1,
-                     clock.share(1.0 / static_cast<double>(alive.size() - i)));
+                     timer.share(1.0 / static_cast<double>(alive.size() - i)));
     alive[i]->rest();
   }
 }

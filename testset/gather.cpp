@@ -1,18 +1,19 @@
 #include <fmt/format.h>
 
+#include "testset/assembly.hpp"
 #include "testset/hunt/evolution.hpp"
-#include "testset/workshop.hpp"
 
 namespace lockstep::testset {
 namespace {
 
 constexpr size_t kMostPoolBytes = size_t{1} << 30;
 
-void serve(Workshop& w, size_t group, const std::optional<Dish>& dish, Family family, double merit = 0) {
-  if (dish) w.pool.add({spec::print(*w.setup.spec, dish->input), dish->origin, family, merit}, group);
+void add_made(Assembly& w, size_t group, const std::optional<MadeCase>& made, Family family,
+              double merit = 0) {
+  if (made) w.pool.add({spec::print(*w.setup.spec, made->input), made->origin, family, merit}, group);
 }
 
-void add_samples(Workshop& w) {
+void add_samples(Assembly& w) {
   for (const Sample& sample : w.options.samples) {
     spec::read(*w.setup.whole_spec(), sample.input, sample.name);
     const std::optional<size_t> index = w.pool.add({sample.input, "sample " + sample.name, Family::sample});
@@ -20,11 +21,8 @@ void add_samples(Workshop& w) {
     if (std::ranges::count(w.samples, *index) == 0) w.samples.push_back(*index);
     const Candidate& own = w.pool[*index];
     if (!sample.answer) continue;
-    if (std::optional<fuzz::Failure> failure =
-            w.pool.grade(own.input, *sample.answer, {.output = own.answer})) {
-      failure->answered_by = "answer file";
-      throw ReferenceFault(own.input, std::move(*failure));
-    }
+    const fuzz::Answer answer{fuzz::Answer::Source::file, *sample.answer};
+    w.pool.run_reference(own.input, {.answers = {&answer, 1}, .fresh_runs = 1});
   }
   for (uint64_t number = 0; w.options.needs_sample && w.samples.empty() && number < 1000; number += 7) {
     const std::string input = spec::print(*w.setup.spec, w.streams[w.pool.widest()].recipes.small(number));
@@ -35,84 +33,88 @@ void add_samples(Workshop& w) {
   }
 }
 
-void add_corpus_findings(Workshop& w, const Clock& clock) {
+void add_corpus_findings(Assembly& w, const Timer& timer) {
   size_t rank = 4;
-  for (const auto& path : w.corpus.list(fuzz::Corpus::Shelf::findings, w.options.warn)) {
-    if (clock.expired()) return w.options.warn("there was no time for all of the corpus's findings");
+  for (const auto& path : fuzz::Corpus::create(w.setup.corpus, w.setup.name)
+                              .list(fuzz::Corpus::Shelf::findings, w.options.warn)) {
+    if (timer.expired()) return w.options.warn("there was no time for all of the corpus's findings");
     if (auto stored = fuzz::Corpus::load(path, w.options.warn))
       w.pool.add({std::move(stored->text), "corpus finding " + path.stem().string(), Family::finding,
                   merit_at(rank += 4)});
   }
 }
 
-void add_generated_cases(Workshop& w, const Clock& clock) {
+void add_generated_cases(Assembly& w, const Timer& timer) {
   if (!w.setup.generator) return;
-  runner::Generator generator(*w.setup.generator);
-  for (uint64_t seed = 1; seed <= w.options.max_tests && !clock.expired(); ++seed) {
+  runner::UserGenerator generator(*w.setup.generator);
+  for (uint64_t seed = 1; seed <= w.options.max_tests && !timer.expired(); ++seed) {
     if (!w.pool.add({generator.generate(seed), fmt::format("--generator with seed {}", seed), Family::finding,
                      merit_at(4 * seed)}))
       w.options.warn("some of the generator's cases are not valid, and are left out");
   }
 }
 
-void add_small_cases(Workshop& w, const Clock& clock) {
+void add_small_cases(Assembly& w, const Timer& timer) {
   const size_t widest = w.pool.widest();
   Stream& stream = w.streams[widest];
-  stream.audit(2000, clock.share(0.5));
-  w.pack(stream.cover(2000, clock));
+  within(w, timer.share(0.5), [&](const Timer& own) { stream.audit(2000, own); });
+  within(w, timer, [&](const Timer& own) { w.pack(stream.cover(2000, own)); });
   for (size_t group = 0; group < w.streams.size(); ++group) {
     Recipes& recipes = w.streams[group].recipes;
-    for (size_t number = 0; number < 12; ++number) serve(w, group, recipes.smallest(number), Family::small);
-    for (size_t number = 0; number < 4; ++number) serve(w, group, recipes.extreme(number), Family::small);
+    for (size_t number = 0; number < 12 && (number == 0 || !w.timer.expired()); ++number)
+      add_made(w, group, recipes.smallest(number), Family::small);
+    for (size_t number = 0; number < 4 && !w.timer.expired(); ++number)
+      add_made(w, group, recipes.extreme(number), Family::small);
     constexpr size_t kPacked = 2000;
-    for (size_t pack = 0; pack < (group == widest ? 4 : 1) && recipes.can_pack(); ++pack) {
+    for (size_t pack = 0; pack < (group == widest ? 4 : 1) && recipes.can_pack() && !w.timer.expired();
+         ++pack) {
       std::vector<spec::Case> cases;
       for (size_t i = 0; i < kPacked; ++i) cases.push_back(recipes.small(pack * kPacked + i));
-      serve(w, group, recipes.pack(cases), Family::crowded, merit_at(6 * pack));
+      add_made(w, group, recipes.pack(cases), Family::crowded, merit_at(6 * pack));
     }
   }
 }
 
 /// The widest group takes every other turn, and the rest share those between.
-size_t group_at(const Workshop& w, size_t turn) {
+size_t group_at(const Assembly& w, size_t turn) {
   const size_t others = w.streams.size() - 1;
   return others == 0 || turn % 2 == 0 ? w.pool.widest()
                                       : (w.pool.widest() + 1 + turn / 2 % others) % w.streams.size();
 }
 
-void add_crowded_cases(Workshop& w, const Clock& clock) {
+void add_crowded_cases(Assembly& w, const Timer& timer) {
   const size_t count = std::max<size_t>(w.options.max_tests, 24) + 4 * w.streams.size();
-  for (size_t turn = 0; turn < count && (turn < 4 || !clock.expired()); ++turn)
-    serve(w, group_at(w, turn), w.streams[group_at(w, turn)].recipes.crowded(turn), Family::crowded);
+  for (size_t turn = 0; turn < count && !(turn < 4 ? w.timer : timer).expired(); ++turn)
+    add_made(w, group_at(w, turn), w.streams[group_at(w, turn)].recipes.crowded(turn), Family::crowded);
 }
 
-size_t wanted_patterns(const Workshop& w) { return std::max<size_t>(w.options.max_tests * 3 / 4, 12); }
+size_t wanted_patterns(const Assembly& w) { return std::max<size_t>(w.options.max_tests * 3 / 4, 12); }
 
 /// Goes on from where it last stopped. Returns false if time ran out.
-bool add_patterns(Workshop& w, const Clock& clock) {
+bool add_patterns(Assembly& w, const Timer& timer) {
   for (; w.patterns < wanted_patterns(w) && w.pool.bytes() < kMostPoolBytes; ++w.patterns) {
-    if (clock.expired()) return false;
+    if (timer.expired()) return false;
     const size_t number = w.patterns;
     const size_t group = number % 3 == 0 ? w.pool.widest() : group_at(w, number - 1 - number / 3);
     w.options.status(fmt::format("full-size pattern {} of {}", number + 1, wanted_patterns(w)));
-    serve(w, group, w.streams[group].recipes.full_size(number), Family::full_size, merit_at(number));
+    add_made(w, group, w.streams[group].recipes.full_size(number), Family::full_size, merit_at(number));
   }
   return true;
 }
 
 /// Where the reference works hardest, a solution that lacks one of its ideas is likely to be slow.
-void add_stressors(Workshop& w, const Clock& clock) {
+void add_stressors(Assembly& w, const Timer& timer) {
   constexpr uint64_t kProbes = 1200;
-  if (!w.pool.counts_edges() || clock.expired()) return;
+  if (!w.pool.counts_edges() || timer.expired()) return;
   w.options.status("looking for what makes the reference work hardest");
   Breeder breeder(*w.pool.groups()[w.pool.widest()].spec, w.options.seed);
   Evolution evolution(breeder, w.pool.judge(), 0, Meter::edges);
-  const Clock evolving = clock.share(0.7);
+  const Timer evolving = timer.share(0.7);
   while (evolution.probes < kProbes && !evolving.expired()) evolution.step();
   std::vector<Profile> profiles = evolution.stressors(w.options.max_tests / 8 + 1);
   if (std::optional<Profile> overrun = evolution.take_overrun())
     profiles.insert(profiles.begin(), std::move(*overrun));
-  for (size_t rank = 0; rank < profiles.size() && (rank == 0 || !clock.expired()); ++rank) {
+  for (size_t rank = 0; rank < profiles.size() && (rank == 0 || !timer.expired()); ++rank) {
     if (std::optional<std::string> input = breeder.input(profiles[rank]))
       w.pool.add({std::move(*input), "hard for the reference: " + breeder.describe(profiles[rank]),
                   Family::full_size, merit_at(4 + 4 * rank)},
@@ -122,23 +124,23 @@ void add_stressors(Workshop& w, const Clock& clock) {
 
 }  // namespace
 
-void gather_candidates(Workshop& workshop, const Clock& clock) {
-  workshop.options.status("answering small cases");
-  add_samples(workshop);
-  add_small_cases(workshop, clock.share(0.1));
-  add_corpus_findings(workshop, clock.share(0.2));
-  add_generated_cases(workshop, clock.share(0.15));
-  add_crowded_cases(workshop, clock.share(0.15));
-  for (size_t group = 0; group < workshop.streams.size(); ++group)
-    serve(workshop, group, workshop.streams[group].recipes.full_size(0), Family::full_size, merit_at(0));
-  add_patterns(workshop, clock.share(0.75));
-  add_stressors(workshop, clock);
+void gather_candidates(Assembly& assembly, const Timer& timer) {
+  assembly.options.status("answering small cases");
+  add_samples(assembly);
+  add_small_cases(assembly, timer.share(0.1));
+  add_corpus_findings(assembly, timer.share(0.2));
+  within(assembly, timer.share(0.15), std::bind_front(add_generated_cases, std::ref(assembly)));
+  add_crowded_cases(assembly, timer.share(0.15));
+  for (size_t group = 0; group < assembly.streams.size(); ++group)
+    add_made(assembly, group, assembly.streams[group].recipes.full_size(0), Family::full_size, merit_at(0));
+  add_patterns(assembly, timer.share(0.75));
+  within(assembly, timer, std::bind_front(add_stressors, std::ref(assembly)));
 }
 
-void gather_the_rest(Workshop& workshop, const Clock& clock) {
-  if (add_patterns(workshop, clock)) return;
-  workshop.options.warn(fmt::format("there was time for only {} of {} full-size patterns; raise --time",
-                                    workshop.patterns, wanted_patterns(workshop)));
+void gather_the_rest(Assembly& assembly, const Timer& timer) {
+  if (add_patterns(assembly, timer)) return;
+  assembly.options.warn(fmt::format("there was time for only {} of {} full-size patterns; raise --time",
+                                    assembly.patterns, wanted_patterns(assembly)));
 }
 
 }  // namespace lockstep::testset

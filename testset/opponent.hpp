@@ -8,20 +8,24 @@ namespace lockstep::testset {
 class Opponent {
  public:
   Opponent(Pool& pool, runner::Program program, Record::Role role, std::string diff = {})
-      : program(std::move(program)), role(role), diff(std::move(diff)), pool_(pool) {}
+      : program(std::move(program)),
+        role(role),
+        diff(std::move(diff)),
+        pool_(pool),
+        setup_(pool.setup_for(this->program)) {}
 
   /// In a fresh process, once per candidate.
   bool fails(size_t candidate);
   /// Tries the candidates in order, until it has this many defeats.
-  void face(const std::vector<size_t>& candidates, size_t wanted, const Clock& clock);
+  void face(const std::vector<size_t>& candidates, size_t wanted, const Timer& timer);
   /// Goes on through a group's small cases, up to `end`, until it has this many defeats in that group.
-  void search(Stream& stream, size_t group, size_t end, size_t wanted, const Clock& clock);
+  void search(Stream& stream, size_t group, size_t end, size_t wanted, const Timer& timer);
   /// Adds an input that was found against it to the pool, and tries it.
   void offer(std::string input, std::string origin, size_t group);
   /// Looks for a second defeat among mutations of its first.
-  void defeat_again(uint64_t seed, const Clock& clock);
+  void defeat_again(uint64_t seed, const Timer& timer);
   /// Ends its processes, until it is next needed.
-  void rest() { runner_.reset(); }
+  void rest() { judge_.reset(); }
 
   Mark mark(size_t candidate) const;
   /// The candidates that it fails, other than samples.
@@ -32,11 +36,12 @@ class Opponent {
   const std::string diff;
 
  private:
-  runner::Runner& runner();
-  runner::Limits limits(double reference_seconds) const;
+  fuzz::Judge& judge();
+  fuzz::Request request(fuzz::Request::Rigour rigour, double reference_seconds) const;
 
   Pool& pool_;
-  std::optional<runner::Runner> runner_;
+  const fuzz::Setup setup_;
+  std::optional<fuzz::Judge> judge_;
   std::map<size_t, std::optional<fuzz::Verdict>> verdicts_;
   std::vector<size_t> defeats_;
   std::map<size_t, size_t> positions_;  ///< in each group's stream

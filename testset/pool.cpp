@@ -3,7 +3,10 @@
 namespace lockstep::testset {
 namespace {
 
-fuzz::Setup reference_on_trial(fuzz::Setup setup) {
+fuzz::Setup reference_on_trial(fuzz::Setup setup, const Options& options) {
+  setup.replay_command = options.reference_replay;
+  setup.replay_names_engine = false;
+  setup.run.either_way = true;
   setup.engines = {setup.reference.value()};
   setup.reference.reset();
   return setup;
@@ -30,9 +33,10 @@ std::vector<spec::Range> values_reached(const spec::Spec& spec, const spec::Case
 
 }  // namespace
 
-Pool::Pool(const fuzz::Setup& setup, std::vector<Group> groups, const fuzz::Warn& warn)
-    : setup_(reference_on_trial(setup)), judge_(setup_), groups_(std::move(groups)) {
-  judge_.warn = warn;
+Pool::Pool(const fuzz::Setup& setup, std::vector<Group> groups, const Options& options)
+    : setup_(reference_on_trial(setup, options)), judge_(setup_), groups_(std::move(groups)) {
+  judge_.journal.warn = options.warn;
+  judge_.journal.note = options.note;
   for (size_t group = 0; group < groups_.size(); ++group) {
     if (groups_[group].spec->narrowing.size() <= groups_[widest_].spec->narrowing.size()) widest_ = group;
   }
@@ -58,18 +62,17 @@ std::optional<size_t> Pool::add(Candidate candidate, std::optional<size_t> home)
     return std::nullopt;
   candidate.input = spec::print(*setup_.spec, input);
   if (const auto known = by_input_.find(candidate.input); known != by_input_.end()) return known->second;
-  if (!judge_.admits(candidate.input)) return std::nullopt;
+  if (!judge_.admits(candidate.input, sample)) return std::nullopt;
   candidate.reached = values_reached(*setup_.spec, input);
 
-  ++cases;
-  runner::Outcome outcome = judge_.engine(0).run_fresh(candidate.input, setup_.limits);
-  if (!outcome.ok()) {
-    check(candidate.input, outcome);
-    return std::nullopt;
-  }
-  candidate.answer = std::move(outcome.output);
+  if (!run_reference(candidate.input, {.fresh_runs = 1})) return std::nullopt;
+  const runner::Outcome& outcome = judge_.last_outcome();
+  candidate.answer = outcome.output;
   candidate.seconds = outcome.cpu_seconds;
   candidate.memory = outcome.peak_memory;
+  // With an oracle, the judge leaves an output that it cannot answer alone.
+  if (setup_.oracle && judge_.question(candidate.input, {fuzz::Answer::Source::reference, candidate.answer}))
+    throw std::runtime_error(setup_.tally->text_of(fuzz::Doubt::answer_rejected));
   if (counts_edges() && !candidate.is_large())
     candidate.edges = judge_.engine(0, runner::Variant::coverage)
                           .run(candidate.input, judge_.limits(runner::Variant::coverage))
@@ -80,12 +83,14 @@ std::optional<size_t> Pool::add(Candidate candidate, std::optional<size_t> home)
   return index;
 }
 
-void Pool::check(std::string_view input, const runner::Outcome& outcome, const fuzz::Answer& trusted) {
-  const std::optional<fuzz::Failure> suspicion =
-      judge_.assess(0, runner::Variant::plain, input, outcome, trusted);
-  if (!suspicion) return;
-  if (std::optional<fuzz::Failure> failure = judge_.confirm(input, *suspicion))
-    throw ReferenceFault(std::string(input), std::move(*failure));
+bool Pool::run_reference(std::string_view input, const fuzz::Request& request) {
+  last_ = judge_.judge(input, request);
+  if (last_.failed()) throw ReferenceFault(std::string(input), last_.failures[0]);
+  if (const auto doubt = setup_.tally->unresolved()) throw std::runtime_error(setup_.tally->text_of(*doubt));
+  if (last_.undecided && last_.undecided->doubt == fuzz::Doubt::unrepeated)
+    throw std::runtime_error("the reference's answers cannot be relied on: " +
+                             setup_.tally->text_of(fuzz::Doubt::unrepeated));
+  return judge_.last_outcome().ok();
 }
 
 void Pool::audit(size_t index) {
@@ -93,16 +98,27 @@ void Pool::audit(size_t index) {
   Candidate& candidate = candidates_[index];
   if (!setup_.oracle) return;
   const fuzz::Answer trusted = judge_.answer(candidate.input, kOracleSeconds);
-  const runner::Outcome outcome{.output = candidate.answer};
-  check(candidate.input, outcome, trusted);
-  candidate.oracle_agrees =
-      trusted.source == fuzz::Answer::Source::oracle && !grade(candidate.input, trusted.text, outcome);
+  if (trusted.trouble) judge_.journal.raise(*trusted.trouble, candidate.input);
+  if (!trusted) return;
+  run_reference(candidate.input, {.answers = {&trusted, 1}, .fresh_runs = 1});
+  if (!last_.agreed()) return;
+  // What is written is the answer of an earlier run.
+  candidate.oracle_agrees = !fuzz::failure_in(
+      judge_.assess(0, runner::Variant::plain, candidate.input, {.output = candidate.answer}, trusted));
+  if (!candidate.oracle_agrees && !fuzz::failure_in(judge_.assess(0, runner::Variant::plain, candidate.input,
+                                                                  judge_.last_outcome(), trusted)))
+    throw std::runtime_error("the reference's answer to a test differs from run to run; " +
+                             judge_.journal.keep(candidate.input));
 }
 
-std::optional<fuzz::Failure> Pool::grade(std::string_view input, const std::string& answer,
-                                         const runner::Outcome& outcome) {
-  if (outcome.ok() && outcome.output == answer && !setup_.checker) return std::nullopt;
-  return judge_.assess(0, runner::Variant::plain, input, outcome, {fuzz::Answer::Source::reference, answer});
+fuzz::Setup Pool::setup_for(const runner::Program& program) const {
+  fuzz::Setup setup = setup_;
+  setup.reference = std::exchange(setup.engines[0], program);
+  setup.oracle.reset();
+  setup.run.either_way = false;
+  // A judge sees only what the plain build does, and knows of no other program.
+  setup.sanitize = setup.excuses_shared_limits = false;
+  return setup;
 }
 
 }  // namespace lockstep::testset

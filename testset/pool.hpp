@@ -4,7 +4,7 @@
 #include <deque>
 #include <unordered_map>
 
-#include "fuzz/judge.hpp"
+#include "fuzz/judge/judge.hpp"
 #include "testset/testset.hpp"
 
 namespace lockstep::testset {
@@ -39,10 +39,10 @@ struct ReferenceFault : std::runtime_error {
   fuzz::Failure failure;
 };
 
-/// Whatever runs the reference throws ReferenceFault.
+/// Whatever runs the reference throws ReferenceFault; or std::runtime_error, if its answers are in doubt.
 class Pool {
  public:
-  Pool(const fuzz::Setup& setup, std::vector<Group> groups, const fuzz::Warn& warn);
+  Pool(const fuzz::Setup& setup, std::vector<Group> groups, const Options& options);
   Pool(const Pool&) = delete;
   Pool& operator=(const Pool&) = delete;
 
@@ -51,11 +51,8 @@ class Pool {
   std::optional<size_t> add(Candidate candidate, std::optional<size_t> home = {});
   /// Compares the reference's answer with the oracle's, if that comes in time.
   void audit(size_t index);
-  /// Throws unless the reference's outcome is in order, or is found to be so in a fresh process.
-  void check(std::string_view input, const runner::Outcome& outcome, const fuzz::Answer& trusted = {});
-  /// What is wrong with another program's outcome.
-  std::optional<fuzz::Failure> grade(std::string_view input, const std::string& answer,
-                                     const runner::Outcome& outcome);
+  /// Judges the reference on a case. False if it gave no output to build on.
+  bool run_reference(std::string_view input, const fuzz::Request& request);
 
   const Candidate& operator[](size_t index) const { return candidates_[index]; }
   size_t size() const { return candidates_.size(); }
@@ -63,15 +60,16 @@ class Pool {
   const std::vector<Group>& groups() const { return groups_; }
   /// The group with the fewest conditions.
   size_t widest() const { return widest_; }
-  /// Its one engine is the reference.
+  /// Its one engine is the reference, whose output is its last_outcome().
   fuzz::Judge& judge() { return judge_; }
   bool counts_edges() const;
-
-  uint64_t cases = 0;
+  /// For a judge of another program, against the reference's answers.
+  fuzz::Setup setup_for(const runner::Program& program) const;
 
  private:
   fuzz::Setup setup_;
   fuzz::Judge judge_;
+  fuzz::Judgement last_;
   std::vector<Group> groups_;
   size_t widest_ = 0;
   std::deque<Candidate> candidates_;

@@ -4,42 +4,36 @@
 
 namespace lockstep::testset {
 
-std::vector<std::string_view> Stream::batch(size_t position, size_t end, const Clock& clock) {
+std::vector<std::string_view> Stream::batch(size_t position, size_t end, const Timer& timer) {
+  constexpr double kOracleSeconds = 0.2;
   // Short at first, since a slow program's batch cannot be cut off.
   end = std::min(end, position + std::min(kBatch, 8 + position));
   fuzz::Judge& judge = pool_.judge();
-  while (inputs_.size() < end && !clock.expired()) {
+  while (inputs_.size() < end && !timer.expired()) {
     std::string input = spec::print(*pool_.groups()[group_].spec, recipes.small(drawn_++));
     if (!judge.admits(input)) continue;
-    const runner::Outcome outcome = judge.engine(0).run(input, judge.setup().limits);
-    ++pool_.cases;
-    pool_.check(input, outcome);
-    if (!outcome.ok()) continue;
+    if (!pool_.run_reference(input, {.oracle_seconds = inputs_.size() < audited_ ? kOracleSeconds : 0}))
+      continue;
     inputs_.push_back(std::move(input));
-    answers_.push_back(outcome.output);
+    answers_.push_back({fuzz::Answer::Source::reference, judge.last_outcome().output});
   }
-  if (clock.expired() || position >= end) return {};
+  if (timer.expired() || position >= end) return {};
   return {inputs_.begin() + position, inputs_.begin() + end};
 }
 
-void Stream::audit(size_t count, const Clock& clock) {
-  constexpr double kOracleSeconds = 0.2;
-  std::vector<fuzz::Answer> trusted;
-  for (size_t position = 0; pool_.judge().setup().oracle;) {
-    const std::vector<std::string_view> inputs = batch(position, std::min(count, position + 32), clock);
-    if (inputs.empty()) return;
-    pool_.judge().answer(inputs, kOracleSeconds, trusted);
-    for (size_t i = 0; i < inputs.size(); ++i)
-      pool_.check(inputs[i], {.output = answers_[position++]}, trusted[i]);
+void Stream::audit(size_t count, const Timer& timer) {
+  audited_ = count;
+  while (pool_.judge().setup().oracle && !batch(inputs_.size(), count, timer).empty()) {
   }
+  audited_ = 0;
 }
 
-std::vector<size_t> Stream::cover(size_t count, const Clock& clock) {
+std::vector<size_t> Stream::cover(size_t count, const Timer& timer) {
   std::vector<size_t> added;
   std::set<uint32_t> seen;
   fuzz::Judge& judge = pool_.judge();
   for (size_t position = 0; pool_.counts_edges();) {
-    const std::vector<std::string_view> inputs = batch(position, count, clock);
+    const std::vector<std::string_view> inputs = batch(position, count, timer);
     if (inputs.empty()) break;
     const size_t ran = judge.engine(0, runner::Variant::coverage)
                            .run(inputs, judge.limits(runner::Variant::coverage), outcomes_);
@@ -56,15 +50,14 @@ std::vector<size_t> Stream::cover(size_t count, const Clock& clock) {
   return added;
 }
 
-std::optional<std::string> Stream::next_suspect(runner::Runner& program, const runner::Limits& limits,
-                                                size_t& position, size_t end, const Clock& clock) {
+std::optional<std::string> Stream::next_suspect(fuzz::Judge& judge, fuzz::Request request, size_t& position,
+                                                size_t end, const Timer& timer) {
   for (;;) {
-    const std::vector<std::string_view> inputs = batch(position, end, clock);
+    const std::vector<std::string_view> inputs = batch(position, end, timer);
     if (inputs.empty()) return std::nullopt;
-    const size_t ran = program.run(inputs, limits, outcomes_);
-    for (size_t i = 0; i < ran; ++i) {
-      if (pool_.grade(inputs[i], answers_[position++], outcomes_[i])) return std::string(inputs[i]);
-    }
+    request.answers = std::span(answers_).subspan(position);
+    const auto advance = [&](size_t /*index*/, const fuzz::Judgement&) { return ++position < end; };
+    if (judge.judge(inputs, request, advance).failed()) return inputs_[position - 1];
   }
 }
 

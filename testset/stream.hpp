@@ -1,6 +1,6 @@
 #pragma once
 
-#include "testset/clock.hpp"
+#include "fuzz/clock.hpp"
 #include "testset/pool.hpp"
 #include "testset/recipes.hpp"
 
@@ -15,25 +15,27 @@ class Stream {
   Stream(Pool& pool, size_t group, uint64_t seed)
       : recipes(*pool.groups()[group].spec, seed), pool_(pool), group_(group) {}
 
-  /// Throws ReferenceFault if the oracle disagrees on one of the first cases.
-  void audit(size_t count, const Clock& clock);
+  /// Makes the first cases, and throws ReferenceFault if the oracle disagrees on one.
+  void audit(size_t count, const Timer& timer);
   /// Adds to the pool those of the first cases that run a new edge of the reference.
-  std::vector<size_t> cover(size_t count, const Clock& clock);
-  /// The first case from `position` up to `end` on which the program seems to fail. Moves `position` on.
-  std::optional<std::string> next_suspect(runner::Runner& program, const runner::Limits& limits,
-                                          size_t& position, size_t end, const Clock& clock);
+  std::vector<size_t> cover(size_t count, const Timer& timer);
+  /// The first case from `position` up to `end` on which the judge's engine seems to fail. Moves `position`
+  /// on.
+  std::optional<std::string> next_suspect(fuzz::Judge& judge, fuzz::Request request, size_t& position,
+                                          size_t end, const Timer& timer);
 
   Recipes recipes;
 
  private:
   /// At most a batch of the cases from `position`; none if no more can be made.
-  std::vector<std::string_view> batch(size_t position, size_t end, const Clock& clock);
+  std::vector<std::string_view> batch(size_t position, size_t end, const Timer& timer);
 
   Pool& pool_;
   size_t group_;
   uint64_t drawn_ = 0;
   std::deque<std::string> inputs_;
-  std::vector<std::string> answers_;
+  std::vector<fuzz::Answer> answers_;
+  size_t audited_ = 0;  ///< so many of the first cases are put to the oracle
   std::vector<runner::Outcome> outcomes_;
 };
 

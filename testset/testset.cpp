@@ -3,9 +3,9 @@
 #include <cmath>
 #include <set>
 
-#include "fuzz/minimiser.hpp"
+#include "fuzz/findings/filing.hpp"
 #include "generators/reach.hpp"
-#include "testset/workshop.hpp"
+#include "testset/assembly.hpp"
 
 namespace lockstep::testset {
 namespace {
@@ -13,7 +13,7 @@ namespace {
 using Picks = std::vector<Cover::Choice>;
 
 /// Small defeats cost a test each; packed, they cost one in all.
-void pack_defeats(Workshop& w) {
+void pack_defeats(Assembly& w) {
   std::set<size_t> small;
   std::vector<Opponent*> defeated;
   for (Opponent& opponent : w.opponents) {
@@ -28,7 +28,7 @@ void pack_defeats(Workshop& w) {
 }
 
 /// Once the time is up, a program meets no further test of a group that it has already lost.
-void fill_row(Workshop& w, Opponent& opponent, const Picks& picks) {
+void fill_row(Assembly& w, Opponent& opponent, const Picks& picks) {
   const auto lost = [&](std::optional<size_t> group) {
     return std::ranges::any_of(picks, [&](const Cover::Choice& pick) {
       return (!group || pick.place == *group) && opponent.mark(pick.item).failure;
@@ -38,8 +38,8 @@ void fill_row(Workshop& w, Opponent& opponent, const Picks& picks) {
   if (!mutant) w.options.status("judging " + opponent.program.name());
   for (const size_t sample : w.samples) opponent.fails(sample);
   for (const Cover::Choice& pick : picks) {
-    if (mutant ? lost({}) || (w.clock.expired() && w.pool[pick.item].is_large())
-               : w.clock.expired() && lost(pick.place))
+    if (mutant ? lost({}) || (w.timer.expired() && w.pool[pick.item].is_large())
+               : w.timer.expired() && lost(pick.place))
       continue;
     opponent.fails(pick.item);
   }
@@ -67,37 +67,41 @@ void warn_of_unreached_bounds(const TestSet& set, const fuzz::Warn& warn) {
   }
 }
 
-void save_findings(Workshop& w, fuzz::Judge& judge, const std::string& input, const fuzz::Failure& failure,
-                   TestSet& set) {
+void save_finding(Assembly& w, fuzz::Judge& judge, const std::string& input, const fuzz::Failure& failure,
+                  std::string source, TestSet& set) {
   // A sample's answer holds for that input alone.
-  const bool fixed = failure.answered_by == "answer file";
-  std::vector<fuzz::Finding> found;
-  if (!fixed) found = fuzz::minimise(judge, input, failure, {.seconds = 10});
-  fuzz::Finding& finding = set.findings.emplace_back(found.empty() ? fuzz::make_finding(judge, input, failure)
-                                                                   : std::move(found[0]));
-  finding.seed = w.options.seed;
-  w.corpus.save(finding);
+  fuzz::Filing filing{{std::move(source)},
+                      w.options.seed,
+                      w.timer.spent(),
+                      {failure.answered_by == fuzz::Answer::Source::file ? 0.0 : 10.0}};
+  filing.is_news = [first = true](fuzz::Finding&) mutable { return std::exchange(first, false); };
+  set.findings.push_back(fuzz::file_failure(judge, input, failure, filing)[0]);
 }
 
-void report_engines(Workshop& w, TestSet& set) {
-  fuzz::Judge judge(w.setup);
-  size_t engine = 0;
-  for (const Record& record : set.records) {
-    if (record.role != Record::Role::engine) continue;
+void report_engines(Assembly& w, TestSet& set) {
+  for (size_t engine = 0, row = 0; row < set.records.size(); ++row) {
+    if (set.records[row].role != Record::Role::engine) continue;
+    fuzz::Setup setup = w.setup;
+    setup.engines = {w.setup.engines[engine++]};
+    setup.excuses_shared_limits = false;
+    fuzz::Judge judge(setup);
+    judge.journal.warn = w.options.warn;
     for (size_t i = 0; i < set.tests.size(); ++i) {
-      if (!record.marks[i].failure) continue;
+      if (!set.records[row].marks[i].failure) continue;
       const Test& test = set.tests[i];
-      const std::optional<fuzz::Failure> failure =
-          judge.judge(engine, test.input, {fuzz::Answer::Source::reference, test.answer});
-      if (!failure) continue;
-      save_findings(w, judge, test.input, *failure, set);
-      break;
+      const fuzz::Answer answer{fuzz::Answer::Source::reference, test.answer};
+      const fuzz::Judgement judgement = judge.judge(test.input, {.answers = {&answer, 1}, .fresh_runs = 1});
+      if (judgement.failed()) {
+        save_finding(w, judge, test.input, judgement.failures[0], test.origin, set);
+        break;
+      }
+      w.options.warn(
+          fmt::format("{} failed test {}, but that could not be confirmed", setup.engines[0].name(), i + 1));
     }
-    ++engine;
   }
 }
 
-void assemble(Workshop& w, TestSet& set) {
+void assemble(Assembly& w, TestSet& set) {
   Picks picks = w.select();
   std::vector<size_t> order = w.samples;
   std::ranges::stable_sort(picks, {}, &Cover::Choice::bytes);
@@ -167,24 +171,23 @@ double TestSet::score(const Record& record) const {
   return points;
 }
 
-Workshop::Workshop(const fuzz::Setup& setup, const fuzz::Corpus& corpus, const Options& options)
+Assembly::Assembly(const fuzz::Setup& setup, const Options& options)
     : setup(setup),
-      corpus(corpus),
       options(options),
-      clock(options.seconds),
-      pool(setup, groups_of(setup.spec, options.subtasks), options.warn) {
+      timer(setup.clock, options.seconds),
+      pool(setup, groups_of(setup.spec, options.subtasks), options) {
   for (size_t group = 0; group < pool.groups().size(); ++group)
     streams.emplace_back(pool, group, options.seed + group);
 }
 
-Picks Workshop::select() const {
+Picks Assembly::select() const {
   size_t bytes = options.max_bytes;
   for (const size_t sample : samples)
     bytes -= std::min(bytes, pool[sample].input.size() + pool[sample].answer.size());
   return select_tests(pool, opponents, options.max_tests - samples.size(), bytes);
 }
 
-std::vector<size_t> Workshop::line_up(bool large) const {
+std::vector<size_t> Assembly::line_up(bool large) const {
   std::vector<size_t> order;
   std::vector<bool> listed(pool.size());
   const auto list = [&](size_t index) {
@@ -197,18 +200,18 @@ std::vector<size_t> Workshop::line_up(bool large) const {
   return order;
 }
 
-std::optional<size_t> Workshop::pack(const std::vector<size_t>& candidates) {
+std::optional<size_t> Assembly::pack(const std::vector<size_t>& candidates) {
   const spec::Spec& spec = *pool.groups()[pool.widest()].spec;
   std::vector<spec::Case> cases;
   for (const size_t index : candidates) {
     if (!spec::Reader(spec).try_read(pool[index].input, cases.emplace_back())) cases.pop_back();
   }
-  const std::optional<Dish> dish = streams[pool.widest()].recipes.pack(cases);
-  return dish ? pool.add({spec::print(spec, dish->input), dish->origin, Family::small}) : std::nullopt;
+  const std::optional<MadeCase> made = streams[pool.widest()].recipes.pack(cases);
+  return made ? pool.add({spec::print(spec, made->input), made->origin, Family::small}) : std::nullopt;
 }
 
-TestSet build_tests(const fuzz::Setup& setup, const fuzz::Corpus& corpus, const Options& options) {
-  Workshop w(setup, corpus, options);
+TestSet build_tests(const fuzz::Setup& setup, const Options& options) {
+  Assembly w(setup, options);
   TestSet set{w.pool.groups()};
   const size_t samples = std::max<size_t>(options.samples.size(), options.needs_sample ? 1 : 0);
   if (options.max_tests < samples + set.groups.size()) {
@@ -217,18 +220,21 @@ TestSet build_tests(const fuzz::Setup& setup, const fuzz::Corpus& corpus, const 
                     samples + set.groups.size(), samples, set.groups.size()));
   }
   try {
+    for (const runner::Program& wrong : options.wrong)
+      w.opponents.emplace_back(w.pool, wrong, Record::Role::wrong);
     const bool attacks = options.mutants > 0 || !options.wrong.empty();
-    gather_candidates(w, w.clock.share(attacks ? 0.4 : 0.85));
-    attack_wrong_programs(w, w.clock.share(options.mutants > 0 ? 0.65 : 0.85));
-    attack_mutants(w, w.clock.share(options.wrong.empty() && setup.engines.empty() ? 0.85 : 0.6));
-    gather_the_rest(w, w.clock.share(0.6));
+    gather_candidates(w, w.timer.share(attacks ? 0.4 : 0.85));
+    within(w, w.timer.share(options.mutants > 0 ? 0.65 : 0.85),
+           std::bind_front(attack_wrong_programs, std::ref(w)));
+    within(w, w.timer.share(options.wrong.empty() && setup.engines.empty() ? 0.85 : 0.6),
+           std::bind_front(attack_mutants, std::ref(w)));
+    gather_the_rest(w, w.timer.share(0.6));
     pack_defeats(w);
     assemble(w, set);
   } catch (const ReferenceFault& fault) {
     set = {w.pool.groups()};
-    save_findings(w, w.pool.judge(), fault.input, fault.failure, set);
+    save_finding(w, w.pool.judge(), fault.input, fault.failure, "testset", set);
   }
-  set.cases = w.pool.cases;
   set.candidates = w.pool.size();
   return set;
 }

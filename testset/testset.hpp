@@ -1,11 +1,13 @@
 // Builds a judge's tests: gathers candidates, finds which faulty programs each defeats, and picks few.
 #pragma once
 
-#include "fuzz/corpus.hpp"
 #include "fuzz/setup.hpp"
+#include "fuzz/store/corpus.hpp"
 #include "testset/mutants.hpp"
 
 namespace lockstep::testset {
+
+using fuzz::Timer;
 
 /// A subtask; or, with an empty name, the whole problem.
 struct Group {
@@ -50,7 +52,6 @@ struct TestSet {
   std::vector<Record> records;
   /// Of the engines. If the reference is at fault there is only its finding, and no test.
   std::vector<fuzz::Finding> findings;
-  uint64_t cases = 0;
   uint64_t candidates = 0;
 
   bool has_subtasks() const { return !groups[0].name.empty(); }
@@ -76,17 +77,21 @@ struct Options {
   bool needs_sample = false;  ///< make one up if there is none
   std::vector<runner::Program> wrong;
 
+  /// Replays a finding of the reference, which is its engine.
+  std::string reference_replay;
+
   size_t mutants = 0;
   std::string mutated_source;
   runner::BuildOptions mutant_build;
 
   std::function<void(const std::string&)> status = [](const std::string&) {};
+  fuzz::Warn note = [](const std::string&) {};
   fuzz::Warn warn = [](const std::string&) {};
 };
 
 /// The setup needs a spec and a reference, and it and the wrong programs must be built. Findings are
-/// saved in the corpus. The searches keep to the time; the last checks take what they need. Throws
-/// Interrupted. The process must have no other threads.
-TestSet build_tests(const fuzz::Setup& setup, const fuzz::Corpus& corpus, const Options& options);
+/// saved in its corpus. The searches keep to the time; the last checks take what they need. Throws
+/// Interrupted, and std::runtime_error if the answers are in doubt. The process must have no other threads.
+TestSet build_tests(const fuzz::Setup& setup, const Options& options);
 
 }  // namespace lockstep::testset

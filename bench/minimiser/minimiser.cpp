@@ -12,8 +12,7 @@
 #include <map>
 
 #include "fuzz/clock.hpp"
-#include "fuzz/minimiser.hpp"
-#include "fuzz/workers.hpp"
+#include "fuzz/findings/minimiser.hpp"
 #include "generators/generator.hpp"
 #include "generators/shrink/shrinker.hpp"
 #include "runner/files.hpp"
@@ -43,8 +42,8 @@ class Subject {
   }
 
   bool fails(const std::string& text) {
-    const auto failure = judge_.assess(0, runner::Variant::plain, text, judge_.engine(0).run(text, limits_),
-                                       judge_.answer(text, 0.1));
+    const auto failure = fuzz::failure_in(judge_.assess(
+        0, runner::Variant::plain, text, judge_.engine(0).run(text, limits_), judge_.answer(text, 0.1)));
     if (failure && !model_ && failure->verdict <= fuzz::Verdict::crash) model_ = failure;
     return failure && model_ && failure->same_kind(*model_);
   }
@@ -66,7 +65,7 @@ std::vector<Case> find_starts(const spec::Spec& spec, Subject& subject) {
   for (Case input; starts.size() < kStarts && fuzz::now() < start + 60;) {
     const size_t rung = std::ranges::min_element(spent) - spent.begin();
     const double before = fuzz::now();
-    draw_profile(spec, generator.roles(), kSizes[rung], 0, random, profile);
+    draw_profile(generators::Style::swarm, {spec, generator.roles(), kSizes[rung], random}, profile);
     // The counts of top-level repeats are about 30, as long as that finds starts.
     for (const spec::Node& node : spec.nodes) {
       if (!node.is_repeat() || node.parent != 0 || node.count.driver == spec::kNone ||

@@ -5,7 +5,8 @@
 
 #include "cli/command.hpp"
 #include "cli/format.hpp"
-#include "fuzz/campaign.hpp"
+#include "fuzz/judge/conclusion.hpp"
+#include "fuzz/search/campaign.hpp"
 
 namespace lockstep::cli {
 namespace {
@@ -32,16 +33,18 @@ std::string status_text(const fuzz::Progress& progress, const fuzz::CampaignOpti
 }
 
 /// How far the search went, which is what a clean run is worth.
-std::string extent_text(const Invocation& call, const fuzz::Summary& summary) {
+std::string extent_text(const Invocation& call, const fuzz::Tally& tally, const fuzz::Summary& summary) {
   const fuzz::Progress& progress = summary.progress;
   std::vector<std::string> unanswered;
   for (const fuzz::SourceTally& source : summary.sources) {
     if (2 * (source.by_oracle + source.by_reference) < source.cases) unanswered.push_back(source.name);
   }
-  std::string text = progress.compared == 0
-                         ? "compared   no answers: only crashes and limits were checked\n"
-                         : fmt::format("compared   {}, of up to {}\n", counted(progress.compared, "case"),
-                                       counted(summary.largest_compared_lines, "line"));
+  std::string text =
+      tally.checked > 0 ? fmt::format("checked    {}, by the checker alone\n", counted(tally.checked, "case"))
+      : progress.compared == 0
+          ? "compared   no answers: only crashes and limits were checked\n"
+          : fmt::format("compared   {}, of up to {}\n", counted(progress.compared, "case"),
+                        counted(summary.largest_compared_lines, "line"));
   if (progress.compared > 0 && !unanswered.empty()) {
     std::string sizes = unanswered.back();
     unanswered.pop_back();
@@ -51,6 +54,13 @@ std::string extent_text(const Invocation& call, const fuzz::Summary& summary) {
         "limits\n",
         sizes, counted(summary.largest_lines, "line"));
   }
+  std::vector<std::string> open;
+  for (size_t index = 0; index < fuzz::kDoubtCount; ++index) {
+    const auto doubt = static_cast<fuzz::Doubt>(index);
+    if (tally.undecided[index] > 0 && weight_of(doubt) != fuzz::Weight::quiet)
+      open.push_back(fmt::format("{} ({})", counted(tally.undecided[index], "case"), to_string(doubt)));
+  }
+  if (!open.empty()) text += fmt::format("undecided  {}\n", fmt::join(open, ", "));
   if (progress.sanitized > 0) text += fmt::format("sanitized  {}\n", counted(progress.sanitized, "case"));
   if (progress.edges > 0) {
     text += "coverage   " + counted(progress.edges, "edge");
@@ -71,8 +81,6 @@ std::string extent_text(const Invocation& call, const fuzz::Summary& summary) {
 }
 
 void add_to_json(nlohmann::ordered_json& json, const fuzz::Summary& summary) {
-  json["cases"] = summary.progress.cases;
-  json["compared"] = summary.progress.compared;
   json["sanitized"] = summary.progress.sanitized;
   json["edges"] = summary.progress.edges;
   json["largest_lines"] = summary.largest_lines;
@@ -111,8 +119,7 @@ int run_fuzz(Invocation& call) {
   call.expect_positional(0, 0, "");
   fuzz::CampaignOptions options = campaign_options(call);
   call.add_programs(setup);
-  if (!setup.oracle && !setup.reference && !setup.checker && !setup.self_judging)
-    call.warn("there is no --oracle, so only crashes and limits are checked");
+  if (!setup.compares()) call.warn("there is no --oracle, so only crashes and limits are checked");
   const bool guidable = setup.spec && std::ranges::any_of(setup.engines, [](const runner::Program& engine) {
                           return engine.supports(runner::Variant::coverage);
                         });
@@ -120,7 +127,7 @@ int run_fuzz(Invocation& call) {
     call.warn("coverage needs a spec and a C or C++ source file; using the random search");
     options.strategy = fuzz::Strategy::random;
   }
-  const fuzz::Corpus corpus = fuzz::Corpus::create(call.corpus_root(setup), setup.name);
+  fuzz::Corpus::create(setup.corpus, setup.name);
   // A search for a while takes up the other builds as they come; one that could end first waits for them.
   const bool waits = options.keep_going || options.strategy == fuzz::Strategy::coverage ||
                      options.seconds <= 5 || call.args.has("runs");
@@ -131,20 +138,25 @@ int run_fuzz(Invocation& call) {
   StatusLine status;
   fuzz::Observer observer;
   observer.tick = [&](const fuzz::Progress& progress) { status.show(status_text(progress, options)); };
-  observer.note = [&](const std::string& text) { call.note(text); };
+  observer.note = call.noter();
   observer.warn = call.warner();
   observer.found = [&](const fuzz::Finding& finding) {
     if (options.keep_going)
       call.note(fmt::format("{} in {}, {}: {}", headline(finding.failure), finding.engine,
                             counted(fuzz::count_text_lines(finding.input), "line"), finding.path));
   };
-  const fuzz::Summary summary = fuzz::run_campaign(setup, corpus, options, observer);
+  const fuzz::Summary summary = fuzz::run_campaign(setup, options, observer);
+  call.count_as_building(summary.build_seconds);
 
   add_to_json(call.json(), summary);
   for (const fuzz::Finding& finding : summary.findings) {
     const std::string engine = setup.engines.size() > 1 ? " in " + spec::printable(finding.engine) : "";
     call.report(finding, fmt::format("{} after {} ({})", engine, counted(finding.cases, "case"),
                                      duration(finding.seconds)));
+  }
+  if (summary.findings.empty() && (!summary.interrupted || setup.tally->unresolved())) {
+    call.require_checked(setup);
+    for (const std::string& weakness : fuzz::weaknesses_of_search(setup, options.runs)) call.warn(weakness);
   }
   if (summary.findings.empty() || options.keep_going) {
     if (!summary.missing_operations.empty() && summary.progress.cases > 1000)
@@ -153,7 +165,7 @@ int run_fuzz(Invocation& call) {
         fmt::format("{}{} in {} ({}, seed {})\n\n{}", summary.findings.empty() ? "" : "\n",
                     summary.findings.empty() ? "no finding" : counted(summary.findings.size(), "finding"),
                     counted(summary.progress.cases, "case"), duration(summary.progress.seconds), options.seed,
-                    extent_text(call, summary)));
+                    extent_text(call, *setup.tally, summary)));
   }
   return !summary.findings.empty() ? kFound : summary.interrupted ? kInterrupted : kFine;
 }

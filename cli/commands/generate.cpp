@@ -6,7 +6,7 @@
 #include "cli/format.hpp"
 #include "cli/inputs.hpp"
 #include "cli/outputs.hpp"
-#include "generators/rapidcheck.hpp"
+#include "generators/generator.hpp"
 #include "generators/reach.hpp"
 #include "runner/files.hpp"
 #include "spec/text.hpp"
@@ -47,13 +47,14 @@ int run_generate(Invocation& call) {
   std::optional<runner::Validator> validator = call.validator();
   if (directory) runner::make_directory(*directory);
 
-  generators::RandomCases cases(spec, call.seed());
+  generators::Generator generator(spec);
   generators::Reach reach(spec);
   spec::Builder builder(spec);
+  spec::Case input;
   std::string text;
   for (uint64_t written = 0, number = 0, rejections = 0; written < count; ++number) {
     if (runner::stop_requested()) throw runner::Interrupted();
-    const spec::Case input = cases.draw(*size, number);
+    generator.generate(*size, call.seed(), number, input);
     spec::print(spec, input, text);
     if (validator && !validator->validate(text).accepted) {
       rejections += 1 + text.size() / 50'000;

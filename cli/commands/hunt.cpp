@@ -7,9 +7,8 @@
 #include "cli/command.hpp"
 #include "cli/format.hpp"
 #include "cli/outputs.hpp"
-#include "fuzz/minimiser.hpp"
+#include "fuzz/findings/filing.hpp"
 #include "runner/files.hpp"
-#include "testset/clock.hpp"
 
 namespace lockstep::cli {
 namespace {
@@ -69,15 +68,9 @@ void print_hunt(Invocation& call, const fuzz::Setup& setup, size_t engine, const
 
 void report_trial(Invocation& call, fuzz::Judge& judge, const testset::Trial& trial,
                   const fuzz::Failure& failure) {
-  fuzz::Finding finding = fuzz::make_finding(judge, trial.input, failure);
-  finding.seed = call.seed();
-  try {
-    fuzz::Corpus::create(call.corpus_root(judge.setup()), judge.setup().name).save(finding);
-  } catch (const std::runtime_error& error) {
-    finding.save_error = error.what();
-  }
   call.print("\n");
-  call.report(finding, "", true);
+  call.report(fuzz::file_failure(judge, trial.input, failure, {{trial.pattern}, call.seed(), 0, {0}})[0], "",
+              true);
 }
 
 /// Returns whether there was a finding.
@@ -88,7 +81,8 @@ bool report_findings(Invocation& call, fuzz::Judge& judge, size_t engine, const 
                  {engine, memory ? fuzz::Verdict::memory_limit : fuzz::Verdict::time_limit});
   std::optional<fuzz::Failure> other;
   if (hunt.mishap)
-    other = judge.assess(engine, runner::Variant::plain, hunt.mishap->input, hunt.mishap->outcome, {});
+    other = fuzz::failure_in(
+        judge.assess(engine, runner::Variant::plain, hunt.mishap->input, hunt.mishap->outcome, {}));
   if (other) report_trial(call, judge, *hunt.mishap, *other);
   if (!hunt.broken && !other) call.record({"hunt", judge.setup().engines[engine].name()});
   return hunt.broken || other;
@@ -110,7 +104,8 @@ int run_hunt(Invocation& call) {
   call.note(fmt::format("hunting on {} with seed {}", setup.name, call.seed()));
 
   fuzz::Judge judge(setup);
-  const testset::Clock clock(seconds);
+  call.listen_to(judge.journal);
+  const fuzz::Timer timer(setup.clock, seconds);
   StatusLine status;
   bool found = false;
   bool interrupted = false;
@@ -118,19 +113,23 @@ int run_hunt(Invocation& call) {
   std::string worst_input;
   // A device or a pipe must get one input, and a file the best so far in case of a kill.
   std::error_code unknown;
-  const bool rewritable =
-      output && !std::filesystem::is_other(*output, unknown) && !output->starts_with("/dev/");
+  bool rewritable = output && !std::filesystem::is_other(*output, unknown) && !output->starts_with("/dev/");
   for (size_t engine = 0; engine < setup.engines.size() && !interrupted; ++engine) {
-    const testset::Clock own = clock.share(1.0 / static_cast<double>(setup.engines.size() - engine));
+    const fuzz::Timer own = timer.share(1.0 / static_cast<double>(setup.engines.size() - engine));
     const double to_beat = worst;
     testset::HuntOptions options{own.left(), call.seed(), memory};
     options.improved = [&](const testset::Trial& trial) {
       if (hunted_cost(trial.outcome, memory) <= to_beat) return;
       worst = hunted_cost(trial.outcome, memory);
-      rewritable ? runner::save_file(*output, trial.input) : void(worst_input = trial.input);
+      worst_input = trial.input;
+      try {
+        if (rewritable) runner::save_file(*output, worst_input);
+      } catch (const std::runtime_error&) {
+        rewritable = false;  // the last attempt, after the findings, reports it
+      }
     };
     options.tick = [&](uint64_t patterns) {
-      status.show(fmt::format("{}, {}, worst {}", duration(clock.spent()), counted(patterns, "pattern"),
+      status.show(fmt::format("{}, {}, worst {}", duration(timer.spent()), counted(patterns, "pattern"),
                               cost_text(worst, memory)));
     };
     const testset::Hunt hunt = testset::hunt(judge, engine, options);
@@ -143,6 +142,7 @@ int run_hunt(Invocation& call) {
     call.json()["output"] = spec::printable(*output);
     call.print("written  " + spec::printable(*output) + "\n");
   }
+  if (setup.tally->validator_crash.claimed()) call.warn(setup.tally->validator_crash.text());
   return found ? kFound : interrupted ? kInterrupted : kFine;
 }
 

@@ -7,8 +7,8 @@
 
 #include "cli/command.hpp"
 #include "cli/format.hpp"
-#include "fuzz/coverage.hpp"
 #include "fuzz/report/libfuzzer_log.hpp"
+#include "fuzz/search/feedback.hpp"
 #include "spec/error.hpp"
 
 namespace lockstep::cli {

@@ -6,7 +6,7 @@
 #include "cli/format.hpp"
 #include "cli/inputs.hpp"
 #include "cli/outputs.hpp"
-#include "fuzz/minimiser.hpp"
+#include "fuzz/findings/filing.hpp"
 #include "runner/files.hpp"
 
 namespace lockstep::cli {
@@ -17,6 +17,46 @@ constexpr Option kMinimiseOptions[] = {
     {"time", "TIME", "the most to spend (default: 25s)"},
 };
 
+fuzz::Judgement judge_given(Invocation& call, fuzz::Judge& judge, const std::string& input,
+                            const std::string& file, const fuzz::Timer& timer) {
+  const fuzz::Setup& setup = judge.setup();
+  judge.journal.file = file;
+  const runner::Deadline deadline = timer.deadline(setup.grace());
+  fuzz::Judgement judgement;
+  try {
+    if (!judge.admits(input, true)) throw std::runtime_error(file + ": the validator rejects this input");
+    const fuzz::Answer answer = trusted_answer(judge, input, file);
+    const fuzz::Request request{.answers = {&answer, 1}, .sanitized = true};
+    judgement = judge.judge(input, request);
+    if (!judgement.failed() && setup.tally->sanitized == 0) {
+      call.build(setup, true);
+      judgement.failures = judge.sanitize(input, request).failures;
+    }
+  } catch (const runner::OutOfTime&) {
+    throw std::runtime_error(fmt::format("{}: time ran out while the {} was still running; raise --time",
+                                         file, judge.journal.last_wait().role));
+  }
+  judge.journal.file.clear();
+  return judgement;
+}
+
+int report_pass(Invocation& call, const fuzz::Setup& setup, const fuzz::Judgement& judgement,
+                const std::string& file) {
+  if (const auto& open = judgement.undecided; open && open->doubt == fuzz::Doubt::no_answer) {
+    throw std::runtime_error(file + ": the engine runs within its limits, and " +
+                             (setup.pair_calls
+                                  ? "the oracle is too slow for this case"
+                                  : std::string("there is no trusted answer to compare with; give ") +
+                                        (setup.oracle ? "--reference" : "--oracle")));
+  }
+  call.require_checked(setup);
+  if (judgement.undecided)
+    throw std::runtime_error(file + " is undecided (" + std::string(to_string(judgement.undecided->doubt)) +
+                             "), so there is nothing to minimise");
+  call.print(spec::printable(file) + " does not fail, so there is nothing to minimise\n");
+  return kFine;
+}
+
 int run_minimise(Invocation& call) {
   fuzz::Setup setup = call.problem();
   call.expect_positional(1, 1, "a FILE with the failing input");
@@ -25,14 +65,13 @@ int run_minimise(Invocation& call) {
   if (const auto output = call.args.text("output")) refuse_to_replace_given(given_files(call), *output);
   call.add_programs(setup);
   const std::string input = spec::print(*setup.spec, read_input(call, *setup.spec, file));
-  const fuzz::Corpus corpus = fuzz::Corpus::create(call.corpus_root(setup), setup.name);
   call.build(setup);
   fuzz::Judge judge(setup);
-  judge.warn = call.warner();
-  if (!judge.admits(input)) throw std::runtime_error(file + ": the validator rejects this input");
-  const fuzz::Answer answer = trusted_answer(judge, input, file);
-  call.json()["cases"] = 1;
-  call.json()["compared"] = answer.source != fuzz::Answer::Source::none || setup.self_judging ? 1 : 0;
+  call.listen_to(judge.journal);
+  const double built = call.build_seconds();
+  const fuzz::Timer timer(setup.clock, seconds);
+  const fuzz::Judgement judgement = judge_given(call, judge, input, file, timer);
+  if (!judgement.failed()) return report_pass(call, setup, judgement, file);
 
   StatusLine status;
   fuzz::MinimiseOptions options{seconds};
@@ -40,39 +79,23 @@ int run_minimise(Invocation& call) {
     status.show(fmt::format("minimising: {}, {}, after {}", counted(fuzz::count_text_lines(smaller), "line"),
                             counted(smaller.size(), "byte"), counted(evaluations, "run")));
   };
-  bool written = false;
-  for (size_t engine = 0; engine < setup.engines.size(); ++engine) {
-    auto failure = judge.judge(engine, input, answer);
-    if (!failure) {
-      call.build(setup, true);
-      failure = judge.judge(engine, input, answer);
-    }
-    if (!failure) continue;
-    corpus.add(fuzz::Corpus::Shelf::pending, input);
-    for (fuzz::Finding& finding : fuzz::minimise(judge, input, *failure, options)) {
-      finding.seed = call.seed();
-      corpus.save(finding);
+  std::optional<std::string> smallest;
+  for (const fuzz::Failure& failure : judgement.failures) {
+    options.seconds = std::max(0.0, seconds - timer.spent() + call.build_seconds() - built);
+    for (const fuzz::Finding& finding :
+         fuzz::file_failure(judge, input, failure, {{file}, call.seed(), 0, options})) {
       call.report(finding, setup.engines.size() > 1 ? " in " + spec::printable(finding.engine) : "");
       if (!finding.minimal)
         call.note("this is the smallest so far; minimise it again, with a longer --time, to go on");
-      if (call.args.has("output") && !std::exchange(written, true))
-        runner::save_file(*call.args.text("output"), finding.input);
+      if (!smallest) smallest = finding.input;
     }
-    corpus.remove(fuzz::Corpus::Shelf::pending, input);
   }
-  if (!call.json()["findings"].empty()) return kFound;
-  if (judge.uncompared() > 0) {
-    call.json()["compared"] = 0;
-    throw std::runtime_error(file +
-                             ": the engine runs within its limits, and the oracle is too slow for this case");
+  if (const auto output = call.args.text("output")) {
+    runner::save_file(*output, smallest.value_or(input));
+    if (const auto answer = smallest != input ? answer_file_of(*output) : std::nullopt)
+      call.warn(answer->string() + " holds the answer to what was in " + *output + " before");
   }
-  if (call.json()["compared"] == 0 && !setup.checker) {
-    throw std::runtime_error(
-        file + ": the engine runs within its limits, and there is no trusted answer to compare with; give " +
-        (setup.oracle ? "--reference" : "--oracle"));
-  }
-  call.print(spec::printable(file) + " does not fail, so there is nothing to minimise\n");
-  return kFine;
+  return kFound;
 }
 
 }  // namespace

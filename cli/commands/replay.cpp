@@ -1,12 +1,12 @@
 #include <fmt/format.h>
 
+#include <map>
 #include <nlohmann/json.hpp>
-#include <set>
 
 #include "cli/command.hpp"
 #include "cli/format.hpp"
 #include "cli/inputs.hpp"
-#include "fuzz/minimiser.hpp"
+#include "fuzz/findings/explain.hpp"
 #include "runner/files.hpp"
 
 namespace lockstep::cli {
@@ -34,7 +34,7 @@ void add_shelves(Invocation& call, const fuzz::Corpus& corpus, std::initializer_
 std::vector<Replayed> files_to_replay(Invocation& call, const fuzz::Setup& setup) {
   std::vector<Replayed> files;
   const std::string problem = setup.spec ? setup.name : "";
-  const std::filesystem::path root = call.corpus_root(setup);
+  const std::filesystem::path& root = setup.corpus;
   // A mistyped --corpus must not pass for an empty one.
   if (call.args.positional.empty() &&
       (fuzz::Corpus::exists(root) || (call.args.is_flag("corpus") && !std::filesystem::is_directory(root)))) {
@@ -61,42 +61,44 @@ std::vector<Replayed> files_to_replay(Invocation& call, const fuzz::Setup& setup
 class Replayer {
  public:
   Replayer(Invocation& call, const fuzz::Setup& setup) : call_(call), setup_(setup), judge_(setup) {
-    judge_.warn = call.warner();
+    call.listen_to(judge_.journal);
     if (setup.spec) reader_.emplace(*setup.spec);
   }
 
   void replay(const Replayed& file) {
+    const std::optional<fuzz::Failure> before = recorded(file.path);
+    findings += file.was_finding ? 1 : 0;
     const auto input = load(file);
     if (!input) return;
+    judge_.journal.file = file.path;
     const fuzz::Answer answer = trusted_answer(judge_, *input, file.path);
-    ++cases;
-    const size_t uncompared = judge_.uncompared();
-    bool failed = false;
-    for (size_t engine = 0; engine < setup_.engines.size(); ++engine) {
-      const std::string& name = setup_.engines[engine].name();
-      auto failure = judge_.judge(engine, *input, answer);
-      if (!failure && file.was_finding) failure = retry(engine, *input, answer);
-      const std::string lead = setup_.engines.size() > 1 ? " in " + spec::printable(name) : "";
-      if (failure) {
-        failed = true;
-        fuzz::Finding finding = fuzz::make_finding(judge_, *input, std::move(*failure));
-        finding.path = file.path;
-        call_.report(finding, lead + (file.was_finding ? ": still fails" : ""), failing >= kMostShownWhole);
-      } else if (call_.args.has("junit")) {
-        call_.record({file.path, name});
-      }
-    }
-    const bool by_pair = setup_.self_judging && judge_.uncompared() == uncompared;
-    compared += by_pair || answer.source != fuzz::Answer::Source::none ? 1 : 0;
-    failing += failed ? 1 : 0;
-    if (!failed && file.was_finding) fixed.push_back(spec::printable(file.path.string()));
+    // A finding counts as fixed only in a fresh process; one recorded as flaky, only in many.
+    const int fresh_runs = before && before->flaky ? 30 : file.was_finding ? 1 : 0;
+    const fuzz::Judgement judgement =
+        judge_.judge(*input, {.answers = {&answer, 1},
+                              .fresh_runs = fresh_runs,
+                              .sanitized = true,
+                              .ordinary = before && before->variant == runner::Variant::ordinary});
+    show(file, *input, judgement);
+    failing += judgement.failed() ? 1 : 0;
+    if (judgement.failed() || !judgement.undecided) return close(file, !judgement.failed());
+
+    // Where no answer was ever wrong, a run that ends well shows a fix.
+    const fuzz::Doubt doubt = judgement.undecided->doubt;
+    const bool needs_answer =
+        before ? before->verdict == fuzz::Verdict::wrong_answer : file.was_finding && setup_.compares();
+    unanswered += doubt == fuzz::Doubt::no_answer ? 1 : 0;
+    if (doubt == fuzz::Doubt::no_answer && !needs_answer) return close(file, true);
+    decided += file.was_finding && doubt == fuzz::Doubt::shared_limit ? 1 : 0;
+    open.push_back(fmt::format("{} ({})", spec::printable(file.path.string()), to_string(doubt)));
   }
 
-  std::set<std::string> flaky;  ///< the ids of findings that failed only in some runs
-  size_t cases = 0;
-  size_t compared = 0;
+  size_t findings = 0;
+  size_t decided = 0;  ///< of the findings
   size_t failing = 0;
+  size_t unanswered = 0;
   std::vector<std::string> fixed;
+  std::vector<std::string> open;
 
  private:
   std::optional<std::string> load(const Replayed& file) {
@@ -115,14 +117,44 @@ class Replayer {
     return spec::print(*setup_.spec, case_);
   }
 
-  /// A finding counts as fixed only in a fresh process; one recorded as flaky, only in many.
-  std::optional<fuzz::Failure> retry(size_t engine, const std::string& input, const fuzz::Answer& answer) {
-    for (int tries = flaky.contains(fuzz::content_id(input)) ? 30 : 1; tries > 0; --tries) {
-      const runner::Outcome outcome = judge_.engine(engine).run_fresh(input, setup_.limits);
-      auto suspicion = judge_.assess(engine, runner::Variant::plain, input, outcome, answer);
-      if (auto failure = suspicion ? judge_.confirm(input, *suspicion) : std::nullopt) return failure;
+  /// How the case failed, if it is a finding of a corpus. Of several records, a wrong answer counts.
+  std::optional<fuzz::Failure> recorded(const std::filesystem::path& path) {
+    const std::filesystem::path root = path.parent_path().parent_path();
+    if (path.parent_path().filename() != "findings" || !fuzz::Corpus::exists(root)) return {};
+    const auto [records, is_new] = records_.try_emplace(root);
+    for (const fuzz::Finding& finding : is_new ? fuzz::Corpus::open(root).findings([](const std::string&) {})
+                                               : std::vector<fuzz::Finding>()) {
+      if (finding.engine.empty()) continue;
+      fuzz::Failure& known =
+          records->second.try_emplace(std::filesystem::path(finding.path).filename(), finding.failure)
+              .first->second;
+      known.verdict = std::min(known.verdict, finding.failure.verdict);
+      known.variant = std::max(known.variant, finding.failure.variant);
+      known.flaky |= finding.failure.flaky;
     }
-    return {};
+    const auto found = records->second.find(path.filename());
+    return found == records->second.end() ? std::nullopt : std::optional(found->second);
+  }
+
+  void show(const Replayed& file, const std::string& input, const fuzz::Judgement& judgement) {
+    for (size_t engine = 0; engine < setup_.engines.size(); ++engine) {
+      const std::string& name = setup_.engines[engine].name();
+      const auto failure = std::ranges::find(judgement.failures, engine, &fuzz::Failure::engine);
+      if (failure != judgement.failures.end()) {
+        fuzz::Finding finding = fuzz::make_finding(judge_, input, *failure);
+        finding.path = file.path;
+        const std::string lead = setup_.engines.size() > 1 ? " in " + spec::printable(name) : "";
+        call_.report(finding, lead + (file.was_finding ? ": still fails" : ""), failing >= kMostShownWhole);
+      } else if (call_.args.has("junit")) {
+        const std::string why = judgement.undecided.value_or(fuzz::Undecided{}).why;
+        call_.record({file.path, name, "", why, !why.empty()});
+      }
+    }
+  }
+
+  void close(const Replayed& file, bool passed) {
+    decided += file.was_finding ? 1 : 0;
+    if (passed && file.was_finding) fixed.push_back(spec::printable(file.path.string()));
   }
 
   Invocation& call_;
@@ -130,6 +162,7 @@ class Replayer {
   fuzz::Judge judge_;
   std::optional<spec::Reader> reader_;
   spec::Case case_;
+  std::map<std::string, std::map<std::string, fuzz::Failure>> records_;  ///< by corpus and file
 };
 
 int run_replay(Invocation& call) {
@@ -141,7 +174,7 @@ int run_replay(Invocation& call) {
   if (files.empty()) {
     call.print("there is nothing to replay" +
                (call.args.positional.empty()
-                    ? ": " + spec::printable(call.corpus_root(setup).string()) + " has no findings\n"
+                    ? ": " + spec::printable(setup.corpus.string()) + " has no findings\n"
                     : "\n"));
     if (call.wants_json()) call.note("there is nothing to replay");
     return kFine;
@@ -153,28 +186,34 @@ int run_replay(Invocation& call) {
   }
   call.build(setup, true);
   Replayer replayer(call, setup);
-  if (const std::filesystem::path root = call.corpus_root(setup); call.args.positional.empty()) {
-    for (const fuzz::Finding& finding : fuzz::Corpus::open(root).findings([](const std::string&) {})) {
-      if (finding.failure.flaky) replayer.flaky.insert(fuzz::content_id(finding.input));
-    }
-  }
+  const fuzz::Tally& tally = *setup.tally;
   StatusLine status;
   for (const Replayed& file : files) {
-    status.show(fmt::format("replaying: {} of {}", grouped(replayer.cases), counted(files.size(), "case")));
+    status.show(fmt::format("replaying: {} of {}", grouped(tally.cases), counted(files.size(), "case")));
     replayer.replay(file);
-    call.json()["cases"] = replayer.cases;
-    call.json()["compared"] = replayer.compared;
   }
   call.json()["fixed"] = replayer.fixed;
   std::string text = replayer.failing > 0 ? "\n" : "";
   for (const std::string& path : replayer.fixed) text += "fixed   " + path + "\n";
-  call.print(text + fmt::format("replayed {}: {} passed, {} failed\n", counted(replayer.cases, "case"),
-                                grouped(replayer.cases - replayer.failing), grouped(replayer.failing)));
-  if (replayer.compared < replayer.cases && !setup.checker) {
-    call.warn(counted(replayer.cases - replayer.compared, "case") +
+  for (const std::string& path : replayer.open) text += "unsure  " + path + "\n";
+  call.print(text +
+             fmt::format("replayed {}: {} passed, {} failed{}\n", counted(tally.cases, "case"),
+                         grouped(tally.cases - replayer.failing - replayer.open.size()),
+                         grouped(replayer.failing),
+                         replayer.open.empty() ? "" : ", " + grouped(replayer.open.size()) + " undecided"));
+  if (replayer.unanswered > 0)
+    call.warn(counted(replayer.unanswered, "case") +
               " had no trusted answer, so only crashes and limits were checked");
-  }
-  return replayer.failing > 0 ? kFound : kFine;
+  if (replayer.failing > 0) return kFound;
+  // A crash that is fixed on a case too large for the oracle is all that was asked.
+  const bool only_crashes = replayer.fixed.size() == tally.cases && tally.compared + tally.checked == 0 &&
+                            !tally.unresolved() && !tally.has(fuzz::Doubt::trusted_failed);
+  if (tally.cases > 0 && !only_crashes) call.require_checked(setup);
+  if (replayer.findings > 0 && replayer.decided == 0)
+    throw std::runtime_error(
+        fmt::format("none of the findings ({}) could be run and judged, so none is known to be fixed",
+                    replayer.findings));
+  return kFine;
 }
 
 }  // namespace

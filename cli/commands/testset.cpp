@@ -7,6 +7,7 @@
 #include "cli/format.hpp"
 #include "cli/inputs.hpp"
 #include "cli/outputs.hpp"
+#include "fuzz/judge/conclusion.hpp"
 #include "runner/files.hpp"
 #include "runner/language.hpp"
 #include "testset/package/package.hpp"
@@ -181,8 +182,6 @@ bool report_programs(Invocation& call, const TestSet& set) {
 
 int report_tests(Invocation& call, const TestSet& set, const std::filesystem::path& directory,
                  const std::vector<std::string>& paths) {
-  for (const fuzz::Finding& finding : set.findings)
-    call.report(finding, " in " + spec::printable(finding.engine));
   call.print((set.findings.empty() ? "" : "\n") + test_list(set) + matrix(set));
   const bool undefeated = report_programs(call, set);
   for (size_t i = 0; i < set.tests.size(); ++i) {
@@ -229,7 +228,7 @@ int run_testset(Invocation& call) {
   const std::vector<std::filesystem::path> given = given_files(call);
   for (const std::string& name : testset::check_destination(directory))
     refuse_to_replace_given(given, directory / name);
-  const fuzz::Corpus corpus = fuzz::Corpus::create(call.corpus_root(setup), setup.name);
+  const fuzz::Corpus corpus = fuzz::Corpus::create(setup.corpus, setup.name);
   options.samples = find_samples(call, setup, corpus);
 
   fuzz::Setup everything = setup;
@@ -242,14 +241,21 @@ int run_testset(Invocation& call) {
   StatusLine status;
   options.status = [&](const std::string& text) { status.show(spec::printable(text)); };
   options.warn = call.warner();
-  const TestSet set = testset::build_tests(setup, corpus, options);
-  call.json()["cases"] = call.json()["compared"] = set.cases;
+  options.note = call.noter();
+  // A built-in reference is what `replay` runs when it is given no engine.
+  options.reference_replay = call.replay_command(true);
+  if (const auto name = call.args.text("reference"))
+    options.reference_replay += fuzz::shell_option("engine", *name);
+  const TestSet set = testset::build_tests(setup, options);
+  for (const fuzz::Finding& finding : set.findings)
+    call.report(finding,
+                (set.tests.empty() ? " in the reference " : " in ") + spec::printable(finding.engine));
   if (set.tests.empty()) {
-    for (const fuzz::Finding& finding : set.findings)
-      call.report(finding, " in the reference " + spec::printable(finding.engine));
     call.print("\nno tests were written\n");
     return kFound;
   }
+  if (const std::string why = fuzz::why_unsound(setup); !why.empty()) throw std::runtime_error(why);
+  for (const std::string& weakness : fuzz::weaknesses(setup)) call.warn(weakness);
   return report_tests(
       call, set, directory,
       testset::write_package({setup, set, reference, options.seed}, format, directory, options.warn));

@@ -55,8 +55,8 @@ int run_validate(Invocation& call) {
     try {
       reader.read(text, file, input);
       if (!reader.warning().empty()) call.warn(reader.warning());
-      const runner::Judgement judgement =
-          validator ? validator->validate(spec::print(*setup.spec, input)) : runner::Judgement{true};
+      const runner::Ruling judgement =
+          validator ? validator->validate(spec::print(*setup.spec, input)) : runner::Ruling{true};
       if (!judgement.accepted) problem = file.string() + ": the validator rejects it: " + judgement.message;
     } catch (const spec::InputError& error) {
       problem = error.what();

@@ -1,4 +1,4 @@
-#include "fuzz/verify.hpp"
+#include "fuzz/search/verify.hpp"
 
 #include <fmt/format.h>
 
@@ -6,6 +6,7 @@
 
 #include "cli/command.hpp"
 #include "cli/format.hpp"
+#include "fuzz/judge/conclusion.hpp"
 
 namespace lockstep::cli {
 namespace {
@@ -16,13 +17,15 @@ int run_verify(Invocation& call) {
   fuzz::Setup setup = call.problem();
   call.expect_positional(0, 0, "");
   const std::string given = call.args.text("where").value_or("");
-  const fuzz::VerifyOptions options{call.args.seconds("time").value_or(30), call.jobs(), given.empty()};
+  const fuzz::VerifyOptions options{.seconds = call.args.seconds("time").value_or(30),
+                                    .jobs = call.jobs(),
+                                    .rising = given.empty(),
+                                    .seed = call.seed()};
   call.add_programs(setup);
   call.json()["complete"] = false;
   call.json()["where"] = nullptr;
-  if (!setup.oracle && !setup.reference && !setup.checker && !setup.self_judging)
-    throw UsageError("verify needs answers to compare with: give --oracle PROGRAM");
-  const fuzz::Corpus corpus = fuzz::Corpus::create(call.corpus_root(setup), setup.name);
+  if (!setup.compares()) throw UsageError("verify needs answers to compare with: give --oracle PROGRAM");
+  fuzz::Corpus::create(setup.corpus, setup.name);
   call.build(setup);
 
   const auto claim = [&](const fuzz::Proof& proof) {
@@ -33,16 +36,20 @@ int run_verify(Invocation& call) {
   };
   StatusLine status;
   fuzz::VerifyObserver observer;
+  observer.note = call.noter();
   observer.warn = call.warner();
-  if (options.rising) observer.proved = [&](const fuzz::Proof& proof) { call.note(claim(proof)); };
+  observer.proved = [&](const fuzz::Proof& proof) {
+    if (options.rising && fuzz::why_unchecked(setup).empty()) call.note(claim(proof));
+  };
   observer.tick = [&](const std::string& where, uint64_t done, double estimate) {
     status.show(fmt::format("{} of up to about {:.1e} cases{}", grouped(done), estimate,
                             where.empty() ? "" : " with " + where));
   };
-  const fuzz::Verification result = fuzz::verify(setup, corpus, options, observer);
+  const fuzz::Verification result = fuzz::verify(setup, options, observer);
 
-  call.json()["cases"] = result.cases;
-  call.json()["compared"] = result.compared;
+  const uint64_t cases = setup.tally->cases;
+  // No proof is published that the tally does not bear out.
+  if (result.findings.empty() && (result.proof || setup.tally->unresolved())) call.require_checked(setup);
   call.json()["complete"] = result.complete;
   if (result.proof) {
     call.json()["where"] = spec::printable(given.empty() ? result.proof->where : given);
@@ -50,16 +57,15 @@ int run_verify(Invocation& call) {
   }
   for (const fuzz::Finding& finding : result.findings) {
     call.report(finding, (setup.engines.size() > 1 ? " in " + spec::printable(finding.engine) : "") +
-                             " after " + counted(result.cases, "case"));
+                             " after " + counted(cases, "case"));
   }
   if (!result.findings.empty()) return kFound;
   if (result.proof) call.print(spec::printable(claim(*result.proof)) + "\n");
   if (result.interrupted) return kInterrupted;
   if (result.proof) return kFine;
   if (result.complete) throw std::runtime_error("there is no valid case within these bounds");
-  throw std::runtime_error(
-      fmt::format("time ran out after {}, so nothing is proved; raise --time or narrow --where",
-                  counted(result.cases, "case")));
+  throw std::runtime_error(fmt::format(
+      "time ran out after {}, so nothing is proved; raise --time or narrow --where", counted(cases, "case")));
 }
 
 }  // namespace

@@ -1,7 +1,7 @@
 // What corpora say about their problems, for a report.
 #pragma once
 
-#include "fuzz/run_log.hpp"
+#include "fuzz/store/run_log.hpp"
 
 namespace lockstep::fuzz {
 

@@ -64,7 +64,9 @@ Html finding_card(const FindingGroup& group) {
 
   Html panes = pane("Case", listing(finding.input, finding.query_line));
   if (failure.answer) {
-    panes += pane(failure.answered_by.empty() ? "Expected" : "Expected, by the " + failure.answered_by,
+    panes += pane(failure.answered_by == Answer::Source::none
+                      ? "Expected"
+                      : "Expected, by the " + std::string(to_string(failure.answered_by)),
                   output(*failure.answer));
   }
   if (failure.difference || !failure.output.empty()) panes += pane("Engine's output", output(failure.output));

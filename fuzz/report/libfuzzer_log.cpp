@@ -6,8 +6,9 @@
 #include <algorithm>
 #include <charconv>
 
-#include "fuzz/run_log.hpp"
+#include "fuzz/store/run_log.hpp"
 #include "runner/files.hpp"
+#include "runner/report.hpp"
 
 namespace lockstep::fuzz {
 namespace {
@@ -17,7 +18,6 @@ struct TargetRun {
   bool seeded = false;
   std::string artifact;  ///< the failing input's file
   std::string summary;   ///< of a crash, in libFuzzer's or a sanitizer's words
-  std::string frame;     ///< the innermost one in the target's own code
   std::string report;    ///< what follows the last line of progress
 };
 
@@ -32,23 +32,6 @@ uint64_t number_after(std::string_view line, std::string_view label) {
   uint64_t number = 0;
   std::from_chars(rest.data(), rest.data() + rest.size(), number);
   return number;
-}
-
-bool is_own_frame(std::string_view line) {
-  constexpr std::string_view kRuntime[] = {"fuzzer::", " in __",  "libc.so", "libstdc++", "/usr/",
-                                           "nptl/",    "signal/", "stdlib/", "assert/"};
-  return line.starts_with("    #") && !text_after(line, " in ").empty() &&
-         std::none_of(std::begin(kRuntime), std::end(kRuntime),
-                      [&](std::string_view word) { return line.find(word) != line.npos; });
-}
-
-/// Offsets and build ids would make one bug a new cause after every build.
-std::string without_build(std::string site) {
-  for (const char* opening : {" (/", " (BuildId: "}) {
-    const size_t from = site.find(opening), to = site.find(')', from);
-    if (to != site.npos) site.erase(from, to + 1 - from);
-  }
-  return site;
 }
 
 /// libFuzzer prints no clock, but its speed is the mean since it started.
@@ -87,7 +70,6 @@ TargetRun parse_target_run(std::string_view text) {
     } else if (line.starts_with("SUMMARY: ")) {
       run.summary = text_after(line, "SUMMARY:");
     } else if (!line.starts_with("INFO: ") && run.summary.empty()) {
-      if (run.frame.empty() && is_own_frame(line)) run.frame = text_after(line, " in ");
       (run.report += line) += '\n';
     }
   }
@@ -102,9 +84,9 @@ Finding finding_of(const TargetRun& run) {
                     : run.summary.starts_with("libFuzzer: out-of-memory") ? Verdict::memory_limit
                                                                           : Verdict::crash;
   if (failure.verdict == Verdict::crash) {
-    // A sanitizer's summary names the place; libFuzzer's own does not.
-    const bool placeless = run.summary.starts_with("libFuzzer: ") && !run.frame.empty();
-    failure.site = without_build(placeless ? run.summary + " in " + run.frame : run.summary);
+    runner::Outcome crash;
+    runner::Reporter("", "").read_crash(run.report + "SUMMARY: " + run.summary, crash);
+    failure.site = crash.site.empty() ? run.summary : crash.site;
   }
   failure.detail = run.report;
   finding.cause = std::string(to_string(failure.verdict)) + " " + failure.site;

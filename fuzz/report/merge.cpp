@@ -94,6 +94,7 @@ void merge_into(const Corpus& target, const Corpus& source, const Warn& warn, Me
   counts.findings += merge_shelf(target, source, Corpus::Shelf::findings, warn, counts.duplicates);
   counts.samples += merge_shelf(target, source, Corpus::Shelf::samples, warn, counts.duplicates);
   counts.coverage += merge_shelf(target, source, Corpus::Shelf::coverage, warn, counts.duplicates);
+  merge_shelf(target, source, Corpus::Shelf::undecided, warn, counts.duplicates);
   counts.runs += merge_runs(target, source, warn);
 }
 

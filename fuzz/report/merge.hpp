@@ -1,6 +1,6 @@
 #pragma once
 
-#include "fuzz/corpus.hpp"
+#include "fuzz/store/corpus.hpp"
 
 namespace lockstep::fuzz {
 

@@ -1,7 +1,7 @@
 // Reading a corpus's runs/ folder.
 #pragma once
 
-#include "fuzz/run_log.hpp"
+#include "fuzz/store/run_log.hpp"
 
 namespace lockstep::fuzz {
 

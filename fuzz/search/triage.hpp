@@ -1,29 +1,28 @@
 #pragma once
 
-#include "fuzz/minimiser.hpp"
+#include "fuzz/findings/filing.hpp"
 #include "fuzz/search/board.hpp"
 
 namespace lockstep::fuzz {
 
-/// Takes a suspicion to a saved finding: confirm, store, minimise, group, save, report.
+/// Decides which of a worker's failures are news, and files those in their groups.
 class Triage {
  public:
-  Triage(const Post& post, Judge& judge) : post_(post), judge_(judge) {}
+  explicit Triage(const WorkerContext& worker) : worker_(worker) {}
 
-  void handle(std::string_view suspect, const Failure& suspicion);
-  /// Whether the engine is already known to run out of time.
-  bool known_to_hang(size_t engine) const;
-
-  /// Without a spec, failing cases cannot be edited; this looks for a shorter one instead.
-  std::function<void(std::string& input, Failure& failure)> find_shorter;
+  /// Whether a finding, made or in the making, explains the suspicion well enough.
+  bool is_known(std::string_view input, const Failure& suspicion) const;
+  bool known_to_hang(size_t engine) const { return group_like({engine, Verdict::time_limit}) != nullptr; }
+  /// `since` is when the failure was first suspected.
+  void file(const std::string& input, const Failure& failure, Origin origin, double since);
 
  private:
-  bool worth_a_look(std::string_view input, const Failure& suspicion);
-  std::vector<Finding> reduce(const std::string& input, const Failure& failure);
-  bool file(Finding& finding);
+  const GroupTable::Group* group_like(const Failure& failure) const;
+  std::vector<Finding> reduce(const std::string& input, const Failure& failure, MinimiseOptions options);
+  Finding shortest_generated(std::string input, Failure failure, double seconds);
+  bool join_group(Finding& finding);
 
-  const Post& post_;
-  Judge& judge_;
+  const WorkerContext& worker_;
   double seconds_on_repeats_ = 0;
 };
 

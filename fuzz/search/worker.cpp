@@ -1,286 +1,354 @@
+// Takes turns from the scheduler, cases from the sources, and failures to the triage.
 #include "fuzz/search/worker.hpp"
 
-#include <fmt/format.h>
+#include <thread>
 
-#include <set>
-
-#include "fuzz/search/guided.hpp"
-#include "generators/rapidcheck.hpp"
+#include "fuzz/search/sources.hpp"
+#include "fuzz/search/triage.hpp"
 #include "generators/reach.hpp"
 
 namespace lockstep::fuzz {
 namespace {
 
-struct Plan {
-  double share;  ///< of the time
-  double delay;  ///< seconds of searching first: shallow bugs should show before any large case is built
-};
+using runner::Variant;
+using SourceBulk = SourceKind::Bulk;
 
-/// The sizes from tiny to max; then coverage, the corpus and the user's generator.
-constexpr std::array<Plan, kSourceCount> kPlans = {
-    {{9, 0}, {18, 0}, {14, 0}, {9, 0.05}, {10, 0.1}, {6, 0.2}, {36, 0.8}, {24, 0}, {0, 0}, {30, 0}}};
-constexpr size_t kFullSize = static_cast<size_t>(generators::Size::max);
-/// For a worker that takes another's full-size cases too. It starts with a rush, for the first few of them
-/// find most.
-constexpr Plan kSpecialistPlan{120, 0.1};
-constexpr double kRushSeconds = 10;
-constexpr double kLargeDelay = 0.2;
-constexpr double kSliceSeconds = 0.01;
-constexpr size_t kLargestBatch = 512;
-constexpr size_t kSavesBetweenReductions = 500;
+/// Each source has a task that judges new cases, and one for each slower build, which takes a sample of them.
+constexpr Variant kPasses[] = {Variant::plain, Variant::sanitized, Variant::coverage};
+constexpr size_t kPassCount = std::size(kPasses);
+constexpr double kPassShares[] = {1, 0.14, 0.025};
+/// Starting a build takes long enough to hold up a shallow bug.
+constexpr double kSampleDelay = 0.02;
+/// The last task shows the sanitizers every case with new features.
+constexpr Claim kNovelClaim{.share = 40, .delay = kSampleDelay};
+/// One full-size case can take seconds, so with several workers half of them take all those, and the rest
+/// stay quick.
+constexpr Claim kSpecialistClaim{.share = 300, .delay = 0.1};
+/// Where the bounds are so low that full-size cases are short, the sanitizers see this many and then a
+/// sample.
+constexpr uint64_t kAlwaysSanitized = 64;
+constexpr double kBriefSeconds = 0.03;
+
+/// A source, and its latest cases.
+struct Lane {
+  const SourceKind& kind;
+  Board::Source& counts;
+  std::unique_ptr<Source> source;
+  CaseList cases;
+  std::array<size_t, kPassCount> done{};  ///< how many of them each pass has had
+  Patience oracle;
+  Patience engine;
+};
 
 class SearchWorker {
  public:
-  explicit SearchWorker(const Post& post)
-      : post_(post), setup_(post.setup), board_(post.board), examiner_(post) {
-    // One full-size case can take seconds, so half of the workers take them all, and the rest stay quick.
-    // A counted run may be over before those workers start, so there every worker takes its share.
-    if (post.options.jobs > 1 && !post.options.counted())
-      plans_[kFullSize] = post.index % 2 == 1 ? kSpecialistPlan : Plan{0, 0};
-    if (setup_.generator) generator_.emplace(*setup_.generator);
-    if (!setup_.spec) {
-      examiner_.triage.find_shorter = [this](std::string& input, Failure& failure) {
-        find_shorter(input, failure);
-      };
-      return;
+  explicit SearchWorker(const WorkerContext& worker)
+      : worker_(worker),
+        setup_(worker.setup),
+        board_(worker.board),
+        judge_(worker.judge),
+        coverage_(worker),
+        triage_(worker) {
+    if (setup_.spec) {
+      generator_.emplace(*setup_.spec);
+      builder_.emplace(*setup_.spec);
     }
-    random_.emplace(*setup_.spec, post.options.seed);
-    reader_.emplace(*setup_.spec);
-    builder_.emplace(*setup_.spec);
-    // libFuzzer's thread outlives this object, so its search is never destroyed.
-    if (post.options.strategy != Strategy::random) guided_ = new GuidedSearch(post, examiner_);
+    for (const SourceKind& kind : source_kinds()) {
+      Board::Source& counts = board_.sources[lanes_.size()];
+      lanes_.push_back(
+          {kind, counts, kind.make({worker, counts, generator_ ? &*generator_ : nullptr, coverage_})});
+    }
+    request_.blames_cause_of_hang = !worker.options.keep_going;
+    request_.is_known = [this](std::string_view input, const Failure& suspicion) {
+      if (suspicion.verdict == Verdict::time_limit) engine_timed_out_ = true;
+      if (triage_.is_known(input, suspicion)) return true;
+      worker_.self().suspects = true;
+      suspected_at_ = setup_.clock();
+      return false;
+    };
   }
 
   void run() {
-    if (post_.index == 0) resume();
-    examiner_.sampling_seconds = 0;
-    for (size_t idle = 0; !examiner_.done();) {
-      const size_t source = next_source();
-      const double start = now();
-      const size_t judged = source == kFromCoverage    ? explore()
-                            : source == kFromGenerator ? use_generator()
-                                                       : draw(source);
-      const double seconds = now() - start - std::exchange(examiner_.sampling_seconds, 0);
-      // The first slices also start the programs and prove their fast paths, which is no source's cost.
-      const bool warming = ++slices_[source] <= 3 && kPlans[source].delay < kLargeDelay;
-      const double cost = warming ? std::min(seconds, kSliceSeconds / 10) : seconds;
-      spent_[source] += price(source, cost);
-      searched_ += cost;
-      batches_[source] = std::clamp<size_t>(
-          seconds < kSliceSeconds ? 2 * batches_[source] : batches_[source] / 2, 1, largest_batch());
-      idle = judged == 0 && board_.cases() == 0 ? idle + 1 : 0;
-      if (idle > 50 && board_.rejected > 1000 && !examiner_.done()) {
-        throw std::runtime_error(
-            fmt::format("the validator {} rejected all of {} cases; check it, and --protocol",
-                        setup_.validator->name(), board_.rejected.load()));
+    const CampaignOptions& options = worker_.options;
+    // A short counted run is cut finely enough to reach every source.
+    Scheduler scheduler(setup_.clock, claims(),
+                        {options.seconds, std::clamp<uint64_t>(options.runs / 64, 1, 512),
+                         !options.counted() && !is_specialist()});
+    for (bool first = true; !board_.stop && board_.claimed_cases < options.runs; first = false) {
+      runner::throw_if_stopped();
+      judge_.journal.heartbeat();
+      if (board_.paused) {
+        std::this_thread::sleep_for(std::chrono::milliseconds(10));
+        continue;
       }
+      if ((!first && setup_.clock() >= board_.ends) || has_closed()) break;
+      if (options.counted() && board_.claimed_cases >= options.runs / 2) scheduler.hurry();
+      look_for_builds();
+      const std::optional<Turn> turn = scheduler.next([&](size_t task) { return has_work(task); });
+      if (!turn) return;
+      wasted_ = 0;
+      const bool cut = !take(*turn);
+      scheduler.finish(*turn, cut, wasted_);
+      if (setup_.tally->cases == 0 && setup_.tally->rejected > 1000) return;
+    }
+    // However short the search, the sanitizers see something.
+    for (size_t task = 1; task < kPassCount * lanes_.size() && setup_.tally->sanitized == 0 && !board_.stop;
+         task += kPassCount) {
+      look_for_builds();
+      if (has_work(task)) take({task, kAlwaysSanitized});
     }
   }
 
  private:
-  /// A short run is cut finely enough to reach every source.
-  size_t largest_batch() const { return std::clamp<uint64_t>(post_.options.runs / 64, 1, kLargestBatch); }
+  // A counted run may be over before the other workers start, so there every worker takes its share.
+  bool divides_work() const { return worker_.options.jobs > 1 && !worker_.options.counted(); }
+  bool is_specialist() const { return divides_work() && worker_.index % 2 == 1; }
 
-  /// What a slice takes from its source's share. Waiting in vain for the oracle counts threefold, which
-  /// leaves a slow oracle more time for the sizes that it can answer.
-  double price(size_t source, double seconds) {
-    const double in_vain = std::min(std::exchange(examiner_.unanswered_seconds, 0), seconds);
-    if (source != kFullSize) return seconds + 2 * in_vain;
-    const bool rushes =
-        plans_[source].share == kSpecialistPlan.share && now() < board_.started + kRushSeconds;
-    return rushes ? seconds / 2.5 : seconds;
+  std::vector<Claim> claims() const {
+    std::vector<Claim> all;
+    for (const Lane& lane : lanes_) {
+      const Claim& usual = lane.kind.claim;
+      const bool divided = divides_work() && lane.kind.bulk == SourceBulk::full;
+      all.push_back(!divided ? usual : is_specialist() ? kSpecialistClaim : Claim{});
+      for (size_t pass = 1; pass < kPassCount; ++pass)
+        all.push_back({usual.share * kPassShares[pass], kSampleDelay, usual.early});
+    }
+    all.push_back(kNovelClaim);
+    return all;
   }
 
-  bool is_open(size_t source) {
-    if (source == kFromGenerator) return generator_.has_value();
-    if (!setup_.spec || source == kFromCorpus) return false;
-    const bool guided = guided_ != nullptr && guided_->ready();
-    if (source == kFromCoverage) return guided;
-    const bool due = searched_ >= plans_[source].delay ||
-                     (post_.options.counted() && board_.claimed_cases >= post_.options.runs / 2);
-    if (plans_[source].share == 0) return false;
-    return due && (post_.options.strategy != Strategy::coverage || (!guided && source == 0));
+  void look_for_builds() {
+    bool ready = false;
+    for (size_t engine = 0; engine < setup_.engines.size(); ++engine)
+      ready |= judge_.has(engine, Variant::sanitized);
+    // What the sanitizers should have seen at once, but were too late for, is run again.
+    for (Lane& lane : lanes_) {
+      if (ready && !sanitizes_ && lane.source && lane.kind.sanitized && lane.counts.cases > 0 &&
+          missed_sanitizers_)
+        lane.source->restart();
+    }
+    sanitizes_ = ready;
+    missed_sanitizers_ = !ready;
+    samples_coverage_ = setup_.spec && worker_.options.strategy == Strategy::both && coverage_.ready();
   }
 
-  /// The open source that is furthest behind its share.
-  size_t next_source() {
-    size_t next = kSourceCount;
-    for (size_t source = 0; source < kSourceCount; ++source) {
-      if (!is_open(source)) {
-        // One that opens late does not get to catch up.
-        spent_[source] = std::max(spent_[source], pace_ * plans_[source].share);
-      } else if (next == kSourceCount ||
-                 spent_[source] / plans_[source].share < spent_[next] / plans_[next].share) {
-        next = source;
+  bool any_engine_hangs() const {
+    for (size_t engine = 0; engine < setup_.engines.size(); ++engine) {
+      if (triage_.known_to_hang(engine)) return true;
+    }
+    return false;
+  }
+
+  bool has_work(size_t task) {
+    const bool slower_builds_run = !board_.closing;
+    if (task == kPassCount * lanes_.size())
+      return slower_builds_run && sanitizes_ && !coverage_.novel.empty();
+    Lane& lane = lanes_[task / kPassCount];
+    const size_t pass = task % kPassCount;
+    const bool small = lane.kind.bulk == SourceBulk::small;
+    if (!lane.source || (board_.closing && !small)) return false;
+    if (pass == 0) return lane.done[0] < lane.cases.size() || lane.source->has_cases();
+    if (!slower_builds_run || lane.done[pass] >= lane.done[0] || (!small && any_engine_hangs())) return false;
+    return kPasses[pass] == Variant::sanitized
+               ? sanitizes_
+               : samples_coverage_ && lane.kind.bulk != SourceBulk::full && !lane.cases[0].probed;
+  }
+
+  /// Once the search has its result, it looks at small cases for a moment, or for a few runs of a slow
+  /// program.
+  bool has_closed() {
+    constexpr uint64_t kEnoughCases = 20'000;
+    constexpr double kRuns = 20;
+    if (setup_.tally->unresolved() && !worker_.options.keep_going) board_.closing = true;
+    if (!board_.closing) return false;
+    if (!closing_since_) closing_since_ = setup_.clock();
+    double least = 0;
+    for (size_t engine = 0; engine < setup_.engines.size(); ++engine)
+      least = std::max(least, judge_.least_seconds(engine));
+    const double seconds = least < kForever ? std::clamp(kRuns * least, 1.0, 10.0) : setup_.patience();
+    closes_at_ = *closing_since_ + seconds;
+    return setup_.tally->compared >= kEnoughCases || setup_.clock() >= closes_at_;
+  }
+
+  /// Returns false if the turn was cut off.
+  bool take(const Turn& turn) {
+    const CampaignOptions& options = worker_.options;
+    const double end = std::min(board_.ends.load(), closes_at_) + (board_.closing ? 0 : setup_.grace());
+    request_.confirm_until = board_.started + options.seconds + options.minimise_seconds + setup_.grace();
+    bool whole = true;
+    try {
+      const runner::Deadline deadline(setup_.clock, std::min(end, setup_.clock() + turn.seconds));
+      in_hand_ = {};
+      const size_t pass = turn.task % kPassCount;
+      if (turn.task == kPassCount * lanes_.size()) {
+        const std::string text = std::move(coverage_.novel.back());
+        coverage_.novel.pop_back();
+        file(judge_.sanitize(text, request_), text, {"coverage"});
+      } else if (pass == 0) {
+        judge_cases(lanes_[turn.task / kPassCount], turn.cases);
+      } else {
+        sample(lanes_[turn.task / kPassCount], pass, turn.cases);
       }
+    } catch (const runner::OutOfTime&) {
+      whole = false;
+      if (setup_.clock() >= end && !board_.closing && !in_hand_.empty()) judge_.give_up(in_hand_);
     }
-    pace_ = spent_[next] / plans_[next].share;
-    return next;
+    board_.claimed_cases -= std::exchange(reserved_, 0);
+    worker_.self().suspects = false;
+    return whole;
   }
 
-  size_t examine(std::span<const std::string> texts, size_t source) {
-    views_.assign(texts.begin(), texts.end());
-    return examiner_.examine(views_, source);
-  }
-
-  size_t draw(size_t source) {
-    const size_t count = batches_[source];
-    const uint64_t first = board_.tallies[source].next.fetch_add(count);
-    generators::Generator& generator = random_->generator();
-    if (texts_.size() < count) texts_.resize(count);
-    for (size_t i = 0; i < count; ++i) {
-      const spec::Case input = random_->draw(static_cast<generators::Size>(source), first + i);
-      spec::print(*setup_.spec, input, texts_[i]);
-      if (first + i < (input.items() > 100'000 ? 2 : 256) || (first + i) % 64 == 0) note_reach(input);
+  void draw(Lane& lane, size_t count) {
+    lane.cases.clear();
+    lane.done = {};
+    CaseList& cases = lane.cases;
+    try {
+      lane.source->draw(count, cases);
+      for (size_t index = 0; setup_.validator && index < cases.size();) {
+        in_hand_ = cases[index].text;
+        if (!cases[index].probed && !judge_.admits(in_hand_)) {
+          ++setup_.tally->rejected;
+          cases.remove(index);
+          continue;
+        }
+        for (Lane& other : lanes_) {
+          if (other.source) other.source->accepted(cases[index]);
+        }
+        ++index;
+      }
+    } catch (const runner::OutOfTime&) {
+      cases.clear();
+      throw;
     }
-    board_.repairs += std::exchange(generator.attempts, 0);
-    board_.give_ups += std::exchange(generator.give_ups, 0);
-    return examine({texts_.data(), count}, source);
   }
 
-  void note_reach(const spec::Case& input) {
+  double oracle_seconds(const Lane& lane) const {
+    const SourceKind& kind = lane.kind;
+    const double elapsed = worker_.elapsed();
+    const bool small = kind.bulk == SourceBulk::small;
+    // An oracle that struggles with large cases need not show that it does with full-size ones.
+    const bool lasts = std::ranges::all_of(lanes_, [&](const Lane& other) {
+      return (&other != &lane && (small || other.kind.bulk != SourceBulk::large)) ||
+             other.oracle.lasts(elapsed);
+    });
+    if (setup_.reference) return lasts ? kind.beside_reference : 0;
+    if (lasts) return std::min(kind.oracle_seconds + elapsed / 100, setup_.patience());
+    return small ? std::max(std::min(kind.oracle_seconds, setup_.patience()) / 6, kBriefSeconds) : 0;
+  }
+
+  /// An engine that is known to run out of time is not waited for on every case, and one that always does
+  /// gets longer.
+  double engine_seconds(const Lane& lane, size_t engine) const {
+    if (!triage_.known_to_hang(engine)) return setup_.limits.cpu_seconds;
+    const double least = judge_.least_seconds(engine);
+    if (least == kForever || least > setup_.limits.cpu_seconds) return setup_.patience();
+    const bool in_full = !board_.closing && lane.engine.lasts(worker_.elapsed());
+    return std::min(
+        setup_.limits.cpu_seconds,
+        in_full ? kForever : 3 * least + (lane.kind.bulk == SourceBulk::full ? 0.5 : kBriefSeconds));
+  }
+
+  void judge_cases(Lane& lane, size_t count) {
+    if (lane.done[0] == lane.cases.size()) draw(lane, count);
+    const uint64_t runs = worker_.options.runs;
+    count = std::min(count, lane.cases.size() - lane.done[0]);
+    reserved_ = count;
+    count = std::min<uint64_t>(count, runs - std::min(board_.claimed_cases.fetch_add(count), runs));
+    if (count == 0) return;
+    texts_.clear();
+    for (size_t index = 0; index < count; ++index) texts_.emplace_back(lane.cases[lane.done[0] + index].text);
+
+    const bool in_full = lane.counts.cases < kAlwaysSanitized || texts_[0].size() > Coverage::kLargestKept;
+    request_.sanitized = sanitizes_ && lane.kind.sanitized &&
+                         (in_full || lane.kind.bulk == SourceBulk::small) && !any_engine_hangs();
+    request_.oracle_seconds = oracle_seconds(lane);
+    request_.engine_seconds = [&, seconds = std::vector<double>()](size_t engine) mutable {
+      if (engine == seconds.size()) seconds.push_back(engine_seconds(lane, engine));
+      return seconds[engine];
+    };
+    in_hand_ = texts_[0];
+    const Judgement last = judge_.judge(texts_, request_, [&](size_t index, const Judgement& judgement) {
+      note(lane, judgement);
+      in_hand_ = index + 1 < texts_.size() ? texts_[index + 1] : std::string_view();
+      worker_.self().suspects = judgement.failed();
+      return !board_.stop && !judgement.oracle_too_slow &&
+             (!judgement.undecided || judgement.undecided->doubt == Doubt::no_answer);
+    });
+    file(last, lane, lane.done[0] - 1);
+  }
+
+  void note(Lane& lane, const Judgement& judgement) {
+    const TestCase& test = lane.cases[lane.done[0]++];
+    if (request_.sanitized) lane.done[1] = lane.done[0];
+    --reserved_;
+    const uint64_t before = lane.counts.cases++;
+    if (judgement.compared_with == Answer::Source::oracle) ++lane.counts.by_oracle;
+    if (judgement.compared_with == Answer::Source::reference) ++lane.counts.by_reference;
+    if (request_.oracle_seconds > 0) lane.oracle.note(judgement.oracle_too_slow, request_.oracle_seconds);
+    // That leaves a slow oracle more time for the sizes that it can answer.
+    if (judgement.oracle_too_slow && lane.kind.bulk != SourceBulk::full) wasted_ += request_.oracle_seconds;
+    lane.engine.note(std::exchange(engine_timed_out_, false), request_.engine_seconds(0));
+    if (!builder_ || (before >= (test.input.items() > 100'000 ? 2 : 256) && before % 64 != 0)) return;
     generators::Reach reach(*setup_.spec);
-    reach.add(*builder_, input);
+    reach.add(*builder_, test.input);
     for (size_t node = 0; node < reach.rows.size(); ++node) board_.rows[node] += reach.rows[node];
     for (size_t field = 0; field < reach.bounds.size(); ++field) board_.bounds[field] |= reach.bounds[field];
   }
 
-  size_t explore() {
-    if (now() > next_sync_) sync_coverage();
-    const std::vector<std::string>& tried = guided_->explore(batches_[kFromCoverage], kSliceSeconds);
-    if (spec::Case input; !tried.empty() && reader_->try_read(tried[0], input)) note_reach(input);
-    return examine(tried, kFromCoverage);
-  }
-
-  /// Offers libFuzzer the cases that earlier runs and other workers have kept.
-  void sync_coverage() {
-    const double start = now();
-    const bool first = next_sync_ == 0;
-    const Warn warn = [&](const std::string& text) {
-      if (first && post_.index == 0) post_.warn(text);
-    };
-    std::vector<std::filesystem::path> paths = post_.corpus.list(Corpus::Shelf::coverage, warn);
-    if (post_.index == 0 && paths.size() > 2 * reduced_size_ + kSavesBetweenReductions) {
-      post_.heartbeat(static_cast<double>(paths.size()) / 10);
-      reduced_size_ =
-          paths.size() - reduce_coverage(examiner_.judge, post_.corpus, [](const std::string&) {});
-    }
-    std::set<std::string> present;
-    for (const std::filesystem::path& path : paths) {
-      present.insert(path.filename());
-      if (synced_.contains(path.filename())) continue;
-      if (auto text = valid_text(path, warn)) guided_->offer(std::move(*text), true);
-    }
-    synced_ = std::move(present);
-    for (const std::string& seed : first ? setup_.seeds : std::vector<std::string>())
-      guided_->offer(seed, true);
-    next_sync_ = now() + 2 + 50 * (now() - start);
-  }
-
-  /// A stored case in canonical form, if the spec, with any narrowing, accepts it.
-  std::optional<std::string> valid_text(const std::filesystem::path& path, const Warn& warn) {
-    auto stored = Corpus::load(path, warn);
-    if (!stored) return {};
-    try {
-      return canonical(stored->text, path);
-    } catch (const spec::InputError& error) {
-      warn(std::string(error.what()) + "; left alone");
-      return {};
-    }
-  }
-
-  /// Nothing if only the narrowing rejects the text. Throws if the problem itself does.
-  std::optional<std::string> canonical(const std::string& text, const std::string& name) {
-    if (!setup_.spec) return text;
-    if (spec::Case input; reader_->try_read(text, input)) return spec::print(*setup_.spec, input);
-    spec::read(*setup_.whole_spec(), text, name);
-    return {};
-  }
-
-  /// What failed before is the likeliest to fail again.
-  void resume() {
-    const Warn warn = [&](const std::string& text) { post_.warn(text); };
-    for (const Corpus::Shelf shelf :
-         {Corpus::Shelf::findings, Corpus::Shelf::pending, Corpus::Shelf::samples}) {
-      std::vector<std::filesystem::path> paths = post_.corpus.list(shelf, warn);
-      std::error_code gone;
-      std::ranges::stable_sort(paths, {}, [&](const std::filesystem::path& path) {
-        return std::filesystem::file_size(path, gone);
-      });
-      for (const std::filesystem::path& path : paths) {
-        if (examiner_.done()) return;
-        if (const auto text = valid_text(path, warn)) examine({&*text, 1}, kFromCorpus);
+  void sample(Lane& lane, size_t pass, size_t count) {
+    for (size_t& done = lane.done[pass]; count > 0 && done < lane.done[0] && !board_.stop; --count, ++done) {
+      const std::string& text = lane.cases[done].text;
+      if (kPasses[pass] == Variant::coverage) {
+        coverage_.run(text,
+                      any_engine_hangs() ? kBriefSeconds : judge_.limits(Variant::coverage).cpu_seconds);
+      } else {
+        file(judge_.sanitize(text, request_), lane, done);
       }
     }
-    if (guided_ == nullptr) {
-      for (const std::filesystem::path& path : post_.corpus.list(Corpus::Shelf::coverage, warn))
-        valid_text(path, warn);
-    }
   }
 
-  std::string generated() {
-    const uint64_t seed =
-        spec::Random(post_.options.seed).below(1'000'000'000) + board_.tallies[kFromGenerator].next++;
-    last_seed_ = seed;
-    return generator_->generate(seed);
+  void file(const Judgement& judgement, Lane& lane, size_t index) {
+    const TestCase& test = lane.cases[index];
+    if (judgement.failed())
+      file(judgement, test.text,
+           {std::string(lane.kind.name), {test.mutations.begin(), test.mutations.end()}});
   }
 
-  size_t use_generator() {
-    texts_.clear();
-    for (size_t i = 0; i < batches_[kFromGenerator]; ++i) {
-      const std::string text = generated();
-      if (auto valid =
-              canonical(text, fmt::format("the output of {} {}", setup_.generator->name(), last_seed_)))
-        texts_.push_back(std::move(*valid));
-    }
-    return examine(texts_, kFromGenerator);
+  void file(const Judgement& judgement, const std::string& text, const Origin& origin) {
+    for (const Failure& failure : judgement.failures) triage_.file(text, failure, origin, suspected_at_);
   }
 
-  /// Goes on generating for a moment, and judges only the cases that are shorter than the one in hand.
-  void find_shorter(std::string& input, Failure& failure) {
-    constexpr double kPatience = 1.5;
-    Judge& judge = examiner_.judge;
-    const double limit = now() + post_.options.minimise_seconds;
-    try {
-      for (double end = now() + kPatience; now() < std::min(end, limit);) {
-        std::string text = generated();
-        if (GroupTable::size_of(text) >= GroupTable::size_of(input) || !judge.admits(text)) continue;
-        auto shorter = judge.judge(failure.engine, text, judge.answer(text, judge.oracle_patience()));
-        if (!shorter || !shorter->same_kind(failure)) continue;
-        input = std::move(text);
-        failure = std::move(*shorter);
-        end = now() + kPatience;
-      }
-    } catch (const runner::Interrupted&) {
-      // The shortest so far stands.
-    }
-  }
-
-  const Post& post_;
+  const WorkerContext& worker_;
   const Setup& setup_;
   Board& board_;
-  Examiner examiner_;
-  std::optional<generators::RandomCases> random_;
-  std::optional<spec::Reader> reader_;
+  Judge& judge_;
+  Coverage coverage_;
+  Triage triage_;
+  std::optional<generators::Generator> generator_;
   std::optional<spec::Builder> builder_;
-  std::optional<runner::Generator> generator_;
-  GuidedSearch* guided_ = nullptr;
-  std::array<double, kSourceCount> spent_{};
-  std::vector<size_t> batches_ = std::vector<size_t>(kSourceCount, 1);
-  std::array<size_t, kSourceCount> slices_{};
-  std::array<Plan, kSourceCount> plans_ = kPlans;
-  double searched_ = 0;
-  double pace_ = 0;
-  std::vector<std::string> texts_;
-  std::vector<std::string_view> views_;
-  std::set<std::string> synced_;
-  double next_sync_ = 0;
-  size_t reduced_size_ = 0;
-  uint64_t last_seed_ = 0;
+  std::vector<Lane> lanes_;
+  bool sanitizes_ = false;
+  bool missed_sanitizers_ = false;
+  bool samples_coverage_ = false;
+  std::optional<double> closing_since_;
+  double closes_at_ = kForever;
+
+  // Of the turn in hand.
+  Request request_;
+  std::vector<std::string_view> texts_;
+  std::string_view in_hand_;
+  uint64_t reserved_ = 0;  ///< of a counted run's cases, and not yet judged
+  double wasted_ = 0;
+  double suspected_at_ = 0;
+  bool engine_timed_out_ = false;
 };
 
 }  // namespace
 
-void run_search_worker(const Post& post) { SearchWorker(post).run(); }
+// libFuzzer's thread outlives the search, which is therefore never destroyed.
+void run_search_worker(const WorkerContext& context) {
+  static SearchWorker* const worker = new SearchWorker(context);
+  worker->run();
+}
 
 }  // namespace lockstep::fuzz

@@ -4,7 +4,7 @@
 
 namespace lockstep::fuzz {
 
-/// One worker's whole life. It shares its time between the sources of cases.
-void run_search_worker(const Post& post);
+/// One worker's whole life. The process must end with _exit.
+void run_search_worker(const WorkerContext& context);
 
 }  // namespace lockstep::fuzz

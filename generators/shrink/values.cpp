@@ -71,15 +71,19 @@ std::map<Int, Int> compressed(const std::vector<Int>& values, Int origin, Int wi
   return ranks;
 }
 
-/// The periods that values may have: each dimension, and twice it.
-std::vector<Int> periods_of(const Shrinker& s) {
-  std::vector<Int> periods;
+/// A value may matter only by its remainder. These are the likely moduli: small multiples of the first
+/// dimensions.
+std::vector<Int> moduli_of(const Shrinker& s) {
+  constexpr Int kMultiples = 4;
+  std::vector<Int> moduli;
   for (const Spot& spot : numbers_of(s.spec, s.current())) {
     const Int value = spot.in(s.current());
-    if (s.roles[spot.field].kind == Role::Kind::dimension && value > 0 && periods.size() < 4)
-      periods.insert(periods.end(), {value, 2 * value});
+    if (s.roles[spot.field].kind != Role::Kind::dimension || value <= 0 || moduli.size() > kMultiples)
+      continue;
+    for (Int times = 1; times <= kMultiples; ++times)
+      moduli.push_back(spec::saturating_multiply(times, value));
   }
-  return periods;
+  return moduli;
 }
 
 /// Moves equal values together towards the simplest.
@@ -90,8 +94,8 @@ void lower_group(Shrinker& s, const Group& group, const Case& before, const Chan
   const auto set = [&](Int lowered) { return change(group, [&](Int) { return lowered; }); };
   if (value == target || set(target) || (value < 0 && set(-value))) return;
   if (magnitude(value) > 8 && s.roles[group[0].field].kind == Role::Kind::value) {
-    for (const Int period : periods_of(s)) {
-      if (set(value % period) || set(value % period + period)) return;
+    for (const Int modulus : moduli_of(s)) {
+      if (set(value % modulus) || set(value % modulus + modulus)) return;
     }
   }
   const Int sign = value < target ? -1 : 1;
@@ -136,9 +140,9 @@ void simplify_families(Shrinker& s) {
       const std::map<Int, Int> ranks = compressed(values, target, widest);
       if (change(group, [&](Int value) { return ranks.at(value); })) return;
     }
-    for (const Int period : periods_of(s)) {
+    for (const Int modulus : moduli_of(s)) {
       if (s.roles[group[0].field].kind == Role::Kind::value &&
-          change(group, [&](Int value) { return value % period; }))
+          change(group, [&](Int value) { return value % modulus; }))
         return;
     }
   });

@@ -11,9 +11,7 @@
 extern "C" const char lockstep_allocation = 0;  // for the linker to ask for
 
 void* operator new[](std::size_t size) { return operator new(size); }
-void* operator new(std::size_t size, const std::nothrow_t& /*tag*/) noexcept {
-  return operator new(size);
-}
+void* operator new(std::size_t size, const std::nothrow_t& /*tag*/) noexcept { return operator new(size); }
 void* operator new[](std::size_t size, const std::nothrow_t& /*tag*/) noexcept {
   return operator new[](size);
 }

@@ -11,16 +11,23 @@
 namespace lockstep::testing_support {
 namespace {
 
+Case draw(generators::Generator& generator, Size size, uint64_t number) {
+  Case input;
+  generator.generate(size, 1, number, input);
+  return input;
+}
+
 Case generate(const Spec& spec, Size size, uint64_t number = 0) {
-  return generators::RandomCases(spec, 1).draw(size, number);
+  generators::Generator generator(spec);
+  return draw(generator, size, number);
 }
 
 /// Whether some case, of the first few hundred of a size, passes a test.
 template <class Test>
 bool ever(const Spec& spec, Size size, const Test& test) {
-  generators::RandomCases cases(spec, 1);
+  generators::Generator cases(spec);
   for (uint64_t number = 0; number < 400; ++number) {
-    if (test(cases.draw(size, number))) return true;
+    if (test(draw(cases, size, number))) return true;
   }
   return false;
 }
@@ -34,15 +41,15 @@ TEST(EverySpec, GivesValidCasesThatReachEveryOperation) {
     for (const spec::Subtask& subtask : whole.subtasks()) specs.push_back(whole.subtask(subtask.name));
     for (const Spec& spec : specs) {
       spec::Builder builder(spec);
-      generators::RandomCases cases(spec, 1);
+      generators::Generator cases(spec);
       generators::Reach reach(spec);
       for (uint64_t number = 0; number < 92; ++number) {
-        const Case input = cases.draw(number < 90 ? static_cast<Size>(number % 5) : Size::large, number);
+        const Case input = draw(cases, number < 90 ? static_cast<Size>(number % 5) : Size::large, number);
         ASSERT_TRUE(is_sound(builder, input)) << path;
         reach.add(builder, input);
       }
       EXPECT_THAT(reach.missing_operations(spec), ::testing::IsEmpty()) << path;
-      EXPECT_LT(cases.generator().give_ups * 2, cases.generator().attempts) << path;
+      EXPECT_LT(cases.give_ups * 2, cases.attempts) << path;
     }
   }
 }
@@ -50,10 +57,10 @@ TEST(EverySpec, GivesValidCasesThatReachEveryOperation) {
 TEST(Generation, RepeatsExactlyWhateverCameBefore) {
   for (const auto& path : all_spec_files()) {
     const Spec spec = Spec::parse(slurp(path), path);
-    generators::RandomCases used(spec, 1);
+    generators::Generator used(spec);
     for (uint64_t number = 0; number < 40; ++number) {
       const auto size = static_cast<Size>(number % 5);
-      ASSERT_TRUE(used.draw(size, number) == generate(spec, size, number)) << path << " " << number;
+      ASSERT_TRUE(draw(used, size, number) == generate(spec, size, number)) << path << " " << number;
     }
   }
 }

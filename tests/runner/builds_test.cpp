@@ -100,7 +100,7 @@ TEST_F(Builds, ARunnerSurvivesTheCacheBeingDeleted) {
 TEST_F(Builds, TheOldestEntriesNotInUseAreEvicted) {
   const Cache cache;
   for (const Id entry : {100, 200, 300, 400}) {
-    cache.ensure(entry, [](Workshop&, const std::string& directory) {
+    cache.ensure(entry, [](ToolRunner&, const std::string& directory) {
       write_file(directory + "/program", std::string(1 << 20, 'x'));
       return Words{};
     });

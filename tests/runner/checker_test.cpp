@@ -49,7 +49,7 @@ TEST(Checkers, ATestlibCheckerGetsInputOutputAndAnswer) {
                   Protocol::testlib);
   EXPECT_TRUE(checker.check("i", "a", "0").accepted);
   for (const char* code : {"1", "2"}) {
-    const Judgement judgement = checker.check("i", "a", code);
+    const Ruling judgement = checker.check("i", "a", code);
     EXPECT_FALSE(judgement.accepted);
     EXPECT_EQ(judgement.message, std::string("i") + code + "a");
   }
@@ -70,7 +70,7 @@ TEST(Checkers, AKattisCheckerReadsTheOutputAndLeavesFeedback) {
   Checker checker(script(folder, R"(read -r code; cat "$1" "$2" >> "$3judgemessage.txt"; exit "$code")"),
                   Protocol::kattis);
   EXPECT_TRUE(checker.check("i", "a", "42\n").accepted);
-  const Judgement judgement = checker.check("i", "a", "43\n");
+  const Ruling judgement = checker.check("i", "a", "43\n");
   EXPECT_FALSE(judgement.accepted);
   EXPECT_EQ(judgement.message, "ia");
   EXPECT_THROW(checker.check("i", "a", "0\n"), ToolError);
@@ -89,7 +89,7 @@ TEST(Validators, EachProtocolHasItsOwnCodeForValid) {
 
 TEST(Generators, GetTheSeedAsTheirArgument) {
   const Folder folder;
-  Generator generator(script(folder, R"([ "$1" != 13 ] && echo "seed $1")"));
+  UserGenerator generator(script(folder, R"([ "$1" != 13 ] && echo "seed $1")"));
   EXPECT_EQ(generator.generate(9007199254740991), "seed 9007199254740991\n");
   EXPECT_THAT(error_of([&] { generator.generate(13); }), HasSubstr("failed (exit 1) on seed 13"));
 }

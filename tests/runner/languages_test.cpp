@@ -109,7 +109,7 @@ fn main() {
 
 TEST(Rust, TakesThe2024EditionIfTheSourceNeedsIt) {
   if (!find_executable("rustc")) GTEST_SKIP() << "rustc is not installed";
-  if (!Workshop().run({*find_executable("rustc"), "--edition=2024", "--print=sysroot"}).ok)
+  if (!ToolRunner().run({*find_executable("rustc"), "--edition=2024", "--print=sysroot"}).ok)
     GTEST_SKIP() << "this rustc has no 2024 edition";
   // Only there does a boxed slice give up its values.
   Runner runner(Program::from_source("sol.rs", R"(fn main() {

@@ -36,7 +36,8 @@ class Building : public InScratch {
   }
 
   TestSet build() {
-    return build_tests(setup, fuzz::Corpus::create(scratch / "corpus", setup.name), options);
+    setup.corpus = scratch / "corpus";
+    return build_tests(setup, options);
   }
 
   fuzz::Setup setup = setup_of(kSumsSpec);
@@ -162,9 +163,9 @@ TEST(Recipes, EveryOneIsValidForSpecsOfEveryKind) {
         spec::Spec::parse(example(std::string(problem) + "/problem.spec")).narrowed(limits);
     Recipes recipes(spec, 1);
     for (size_t number = 0; number < 40; ++number) {
-      for (const std::optional<Dish>& dish : {recipes.full_size(number), recipes.crowded(number)}) {
-        ASSERT_TRUE(dish) << problem << " " << number;
-        ASSERT_NO_THROW(spec::read(spec, spec::print(spec, dish->input))) << dish->origin;
+      for (const std::optional<MadeCase>& made : {recipes.full_size(number), recipes.crowded(number)}) {
+        ASSERT_TRUE(made) << problem << " " << number;
+        ASSERT_NO_THROW(spec::read(spec, spec::print(spec, made->input))) << made->origin;
       }
     }
   }

@@ -17,18 +17,6 @@ using generators::span_habits;
 using generators::text_habits;
 using spec::Int;
 
-bool takes_shape(const generators::Roles& roles, const spec::Node& line) {
-  return line.is_line() &&
-         (roles.edges[line.id] || (line.field_count > 0 && roles[line.first_field].is_parent));
-}
-
-bool has_range(const generators::Roles& roles, const spec::Node& line) {
-  for (int id = line.first_field; line.is_line() && id < line.first_field + line.field_count; ++id) {
-    if (roles[id].right_end != spec::kNone) return true;
-  }
-  return false;
-}
-
 Breeder::Breeder(const spec::Spec& spec, uint64_t seed) : random(seed), generator_(spec), seed_(seed) {
   uniform_ = generators::uniform_profile(spec, roles(), generators::scale_of(generators::Size::max));
   if (!generator_.follow(uniform_, seed, scratch_)) {
@@ -38,50 +26,15 @@ Breeder::Breeder(const spec::Spec& spec, uint64_t seed) : random(seed), generato
   uniform_input_ = spec::print(spec, scratch_);
   volume_ = static_cast<double>(scratch_.rows.size() + scratch_.elements.size() + scratch_.characters.size());
   for (const spec::Node& node : spec.nodes) {
-    if (takes_shape(roles(), node) || has_range(roles(), node)) shaped_lines_.push_back(node.id);
+    if (roles().takes_shape(node) || roles().has_range(node)) shaped_lines_.push_back(node.id);
     if (node.operations.size() > 1) mixed_repeats_.push_back(node.id);
   }
 }
 
-std::vector<Profile> Breeder::openings() const {
-  std::vector<Profile> all;
-  const auto for_fields = [&](size_t count, auto applies, int FieldPattern::*gene) {
-    for (size_t choice = 0; choice < count && std::ranges::any_of(spec().fields, applies); ++choice) {
-      Profile& profile = all.emplace_back(uniform_);
-      for (const spec::Field& field : spec().fields) {
-        if (applies(field)) profile.fields[field.id].*gene = static_cast<int>(choice);
-      }
-    }
-  };
-  const auto for_lines = [&](size_t count, auto applies, int NodePattern::*gene) {
-    const auto fits = [&](int line) { return applies(roles(), spec().nodes[line]); };
-    for (size_t choice = 1; choice < count && std::ranges::any_of(shaped_lines_, fits); ++choice) {
-      Profile& profile = all.emplace_back(uniform_);
-      for (const int line : shaped_lines_) {
-        if (fits(line)) profile.nodes[line].*gene = static_cast<int>(choice);
-      }
-    }
-  };
-  for (const spec::Field& field : spec().fields) {
-    if (!roles()[field.id].is_axis()) continue;
-    for (const std::string_view habit : {"lowest", "square root of the top"})
-      all.emplace_back(uniform_).fields[field.id].habit = named(habits(), habit);
-  }
-  for_fields(text_habits().size(), std::mem_fn(&spec::Field::is_string), &FieldPattern::text);
-  for (const Role::Kind kind : {Role::Kind::value, Role::Kind::position}) {
-    for_fields(
-        habits().size(), [&](const spec::Field& field) { return roles()[field.id].kind == kind; },
-        &FieldPattern::habit);
-  }
-  for_lines(shapes().size(), takes_shape, &NodePattern::shape);
-  for_lines(span_habits().size(), has_range, &NodePattern::span);
-  return all;
-}
-
 Profile Breeder::draw() {
   Profile profile;
-  generators::draw_profile(spec(), roles(), generators::Size::max, 1 + random.below(1 << 20), random,
-                           profile);
+  const auto [style, turn] = generators::search_series(generators::Size::max).at(random.below(1 << 20));
+  generators::draw_profile(style, {spec(), roles(), generators::Size::max, random, turn}, profile);
   profile.noise = 0;
   for (const spec::Field& field : spec().fields) {
     // A size drawn at random would differ between the probes, and look like growth.
@@ -149,7 +102,7 @@ void Breeder::mutate_line(Profile& profile) {
   const spec::Node& line = spec().nodes[random.pick(shaped_lines_)];
   NodePattern& pattern = profile.nodes[line.id];
   const auto order = [&] { return static_cast<NodePattern::Order>(random.below(3)); };
-  if (has_range(roles(), line) && !(takes_shape(roles(), line) && random.one_in(5))) {
+  if (roles().has_range(line) && !(roles().takes_shape(line) && random.one_in(5))) {
     pattern.span = static_cast<int>(random.below(span_habits().size()));
     pattern.shape = 0;
     return;

@@ -24,7 +24,7 @@ class Breeder {
   double volume() const { return volume_; }
 
   /// The uniform pattern with one idea applied throughout, for every idea in the tables.
-  std::vector<Profile> openings() const;
+  std::vector<Profile> openings() const { return generators::variations_of(spec(), roles(), uniform_, true); }
   Profile draw();
   Profile mutate(Profile profile);
   Profile cross(Profile profile, const Profile& other);
@@ -56,9 +56,5 @@ class Breeder {
   std::vector<int> mixed_repeats_;
   spec::Case scratch_;
 };
-
-/// Whether a line holds an edge or a parent, so that a shape applies to it.
-bool takes_shape(const generators::Roles& roles, const spec::Node& line);
-bool has_range(const generators::Roles& roles, const spec::Node& line);
 
 }  // namespace lockstep::testset

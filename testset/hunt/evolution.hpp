@@ -6,7 +6,7 @@
 #include <deque>
 #include <map>
 
-#include "fuzz/judge.hpp"
+#include "fuzz/judge/judge.hpp"
 #include "testset/hunt/breeder.hpp"
 
 namespace lockstep::testset {

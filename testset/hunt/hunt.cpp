@@ -1,12 +1,13 @@
 #include "testset/hunt/hunt.hpp"
 
-#include "testset/clock.hpp"
-
 namespace lockstep::testset {
 namespace {
 
+using fuzz::Timer;
+
 /// A time this many times the limit needs no second run.
 constexpr double kClearMargin = 2;
+constexpr double kGeneratingSeconds = 0.4;
 
 class Hunter {
  public:
@@ -14,7 +15,7 @@ class Hunter {
       : judge_(judge),
         engine_(engine),
         options_(options),
-        clock_(options.seconds),
+        timer_(judge.setup().clock, options.seconds),
         breeder_(*judge.setup().spec, options.seed) {
     const runner::Program& program = judge.setup().engines[engine];
     const bool counts =
@@ -24,8 +25,11 @@ class Hunter {
 
   Hunt run() {
     try {
+      const runner::Deadline deadline = timer_.deadline(judge_.setup().grace() + kGeneratingSeconds);
       begin();
       search();
+    } catch (const runner::OutOfTime&) {
+      if (result_.worst.input.empty()) throw;
     } catch (const runner::Interrupted&) {
       if (result_.worst.input.empty()) throw;
       result_.interrupted = true;
@@ -53,13 +57,14 @@ class Hunter {
   /// an order of magnitude over the random input.
   double cut_off() const {
     const double clear = kClearMargin * judge_.setup().limits.cpu_seconds;
-    return std::clamp(std::min(15 * result_.random.outcome.cpu_seconds, clock_.left()), clear, 2 * clear);
+    const double affordable = timer_.left() + judge_.setup().grace() - kGeneratingSeconds / 2;
+    return std::min(std::clamp(15 * result_.random.outcome.cpu_seconds, clear, 2 * clear), affordable);
   }
 
   void begin() {
     offer(breeder_.uniform(), breeder_.uniform_input(), 0);
     while (result_.worst.input.empty()) {
-      if (clock_.expired()) throw std::runtime_error("the validator rejected every full-size input");
+      if (timer_.expired()) throw std::runtime_error("the validator rejected every full-size input");
       attempt(breeder_.draw());
     }
     result_.random = result_.worst;
@@ -70,12 +75,12 @@ class Hunter {
     result_.probe_volume = evolution_->probe_volume();
     promised_ = evolution_->uniform().total;
     openings_ = breeder_.openings();
-    const Clock searching = clock_.share(0.92);
+    const Timer searching = timer_.share(0.92);
     double in_trials = 0;
     while (!clearly_broken() && !searching.expired()) {
-      if (runner::stop_requested()) throw runner::Interrupted();
+      runner::throw_if_stopped();
       options_.tick(result_.trials + evolution_->probes);
-      const Clock watch;
+      const Timer watch(judge_.setup().clock);
       const double in_probes = searching.spent() - in_trials;
       const bool tried =
           (in_trials < 1.5 * in_probes && try_promising()) || (in_trials < 0.6 * in_probes && try_other());
@@ -87,7 +92,7 @@ class Hunter {
     }
     if (!clearly_broken()) {
       breeder_.simplify(Profile(worst_), [&](const Profile& simpler) {
-        return !clearly_broken() && !clock_.expired() && attempt(simpler, broken() ? 1 : 0.97);
+        return !clearly_broken() && !timer_.expired() && attempt(simpler, broken() ? 1 : 0.97);
       });
     }
     if (breeder_.volume() <= evolution_->probe_volume()) return;
@@ -99,7 +104,7 @@ class Hunter {
 
   /// A pattern that promises far more than any tried so far, stripped of what does not matter.
   bool try_promising() {
-    const Clock stripping(std::min(1.5, clock_.left() / 10));
+    const Timer stripping(judge_.setup().clock, std::min(1.5, timer_.left() / 10));
     const auto attempt_stripped = [&](const Profile& profile, double least) {
       attempt(breeder_.simplify(profile, [&](const Profile& simpler) {
         const std::optional<Forecast> forecast =
@@ -171,7 +176,7 @@ class Hunter {
   fuzz::Judge& judge_;
   size_t engine_;
   const HuntOptions& options_;
-  Clock clock_;
+  Timer timer_;
   Breeder breeder_;
   std::optional<Evolution> evolution_;
   Hunt result_;

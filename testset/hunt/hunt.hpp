@@ -35,8 +35,8 @@ struct Hunt {
   bool interrupted = false;
 };
 
-/// Counts edges if the engine's coverage build is ready, and else measures it. Throws Interrupted only
-/// if nothing has been measured yet.
+/// Counts edges if the engine's coverage build is ready, and else measures it. Throws Interrupted or
+/// OutOfTime only if nothing has been measured yet.
 Hunt hunt(fuzz::Judge& judge, size_t engine, const HuntOptions& options);
 
 }  // namespace lockstep::testset

@@ -12,7 +12,7 @@ void check_tiny_case(const spec::Spec& spec, uint64_t seed) {
   spec::Random random(seed);
   const generators::Roles roles(spec);
   generators::Profile profile;
-  generators::draw_profile(spec, roles, generators::Size::tiny, 0, random, profile);
+  generators::draw_profile(generators::Style::swarm, {spec, roles, generators::Size::tiny, random}, profile);
   generators::Follower follower(spec, roles);
   follower.follow(profile);
   spec::Builder builder(spec);

@@ -1,0 +1,55 @@
+#include "fuzz/findings/explain.hpp"
+
+#include <fmt/format.h>
+
+#include "fuzz/findings/query.hpp"
+
+namespace lockstep::fuzz {
+namespace {
+
+void add_line(std::string& detail, const std::string& line) { detail += (detail.empty() ? "" : "\n") + line; }
+
+void look_for_undefined_behaviour(Judge& judge, const std::string& input, Failure& failure) {
+  const bool wrong = failure.verdict == Verdict::wrong_answer;
+  if (failure.verdict == Verdict::crash && !failure.detail.empty()) return;
+  if (const auto cause = judge.diagnose(input, failure)) {
+    add_line(failure.detail,
+             wrong ? "It has undefined behaviour on this case: " + cause->detail : cause->detail);
+    failure.undefined = true;
+  } else if (wrong && judge.setup().engines[failure.engine].supports(runner::Variant::ordinary) &&
+             judge.engine(failure.engine).reads_unset_memory(input, judge.limits(failure))) {
+    add_line(failure.detail,
+             "It has undefined behaviour on this case: its result depends on uninitialised memory.");
+    failure.undefined = true;
+  }
+}
+
+}  // namespace
+
+Finding make_finding(Judge& judge, std::string input, Failure failure) {
+  const Setup& setup = judge.setup();
+  const runner::Program& engine = setup.engines[failure.engine];
+  Finding finding{std::move(input), std::move(failure), engine.name(), engine.build_id()};
+  Failure& own = finding.failure;
+  finding.original_lines = count_text_lines(finding.input);
+  finding.cause = content_id(fmt::format("{} {}", to_string(own.verdict), own.site)).substr(0, 8);
+  finding.replay =
+      setup.replay_command + (setup.replay_names_engine ? shell_option("engine", engine.name()) : "");
+  if (setup.pair_calls && own.verdict != Verdict::wrong_answer) {
+    const std::string report = std::exchange(own.detail, setup.pair_calls(finding.input));
+    if (!report.empty()) add_line(own.detail, report);
+  }
+  if (setup.spec) finding.spec_hash = content_id(setup.spec->text());
+  try {
+    look_for_undefined_behaviour(judge, finding.input, own);
+    const auto query = setup.spec
+                           ? find_wrong_query(judge, spec::read(*setup.whole_spec(), finding.input), own)
+                           : std::nullopt;
+    finding.query_line = query ? query->line : 0;
+  } catch (const std::runtime_error&) {
+    return finding;  // it is whole without these remarks
+  }
+  return finding;
+}
+
+}  // namespace lockstep::fuzz

@@ -1,0 +1,93 @@
+#include "fuzz/findings/filing.hpp"
+
+#include "fuzz/findings/explain.hpp"
+#include "fuzz/store/corpus.hpp"
+#include "generators/generator.hpp"
+
+namespace lockstep::fuzz {
+namespace {
+
+std::optional<Failure> fails_ordinarily(Judge& judge, size_t engine, const std::string& input) {
+  constexpr auto kOrdinary = runner::Variant::ordinary;
+  const runner::Outcome outcome = judge.engine(engine, kOrdinary).run_fresh(input, judge.limits(kOrdinary));
+  auto suspicion = failure_in(judge.assess(engine, kOrdinary, input, outcome, judge.answer(input, 0.1)));
+  return suspicion && !suspicion->is_limit() ? failure_in(judge.confirm(input, *suspicion)) : std::nullopt;
+}
+
+/// Undefined behaviour meets other memory in the user's own build than in ours, so the case may pass there.
+void prefer_ordinary_case(Judge& judge, Finding& finding, const std::string& original,
+                          MinimiseOptions options, const Timer& timer) {
+  const Setup& setup = judge.setup();
+  const size_t engine = finding.failure.engine;
+  if (!setup.engines[engine].supports(runner::Variant::ordinary) ||
+      fails_ordinarily(judge, engine, finding.input))
+    return;
+  const std::string cause = finding.failure.detail;
+  finding.failure.detail += "\nAn ordinary build may get this case right by luck.";
+  if (!setup.spec) return;
+  generators::Generator generator(*setup.spec);
+  const Timer searching(setup.clock, std::min(3.0, timer.left() / 2));
+  std::string input = original;
+  spec::Case made;
+  for (uint64_t number = 0; !searching.expired(); ++number) {
+    if (const auto failure = judge.admits(input) ? fails_ordinarily(judge, engine, input) : std::nullopt) {
+      options.seconds = timer.left();
+      finding = minimise(judge, input, *failure, options)[0];
+      if (!std::exchange(finding.failure.undefined, true)) finding.failure.detail += cause;
+      return;
+    }
+    generator.generate(static_cast<generators::Size>(number % 5), 1, number, made);
+    input = spec::print(*setup.spec, made);
+  }
+}
+
+std::vector<Finding> reduce(Judge& judge, const std::string& input, const Failure& failure,
+                            const Filing& filing) {
+  const Timer timer(judge.setup().clock, filing.minimise.seconds);
+  const runner::Deadline deadline = timer.deadline(judge.setup().grace());
+  std::vector<Finding> findings;
+  try {
+    if (timer.expired()) return {make_finding(judge, input, failure)};
+    findings = filing.reduce ? filing.reduce(input, failure, filing.minimise)
+                             : minimise(judge, input, failure, filing.minimise);
+    if (findings[0].failure.undefined && failure.verdict == Verdict::wrong_answer)
+      prefer_ordinary_case(judge, findings[0], input, filing.minimise, timer);
+  } catch (const std::runtime_error& error) {
+    if (dynamic_cast<const runner::Interrupted*>(&error) == nullptr)
+      judge.journal.warn(std::string("minimising was cut short: ") + error.what());
+    if (findings.empty()) findings.push_back(make_finding(judge, input, failure));
+  }
+  return findings;
+}
+
+}  // namespace
+
+std::vector<Finding> file_failure(Judge& judge, const std::string& input, const Failure& failure,
+                                  const Filing& filing) {
+  const Setup& setup = judge.setup();
+  const uint64_t cases = setup.tally->cases;
+  const auto write = [&](const auto& step) -> std::string {
+    try {
+      if (!setup.corpus.empty()) step(Corpus::create(setup.corpus, setup.name));
+      return "";
+    } catch (const std::runtime_error& error) {
+      return error.what();
+    }
+  };
+  const std::string unsafe = write([&](const Corpus& corpus) { corpus.add(Corpus::Shelf::pending, input); });
+  std::vector<Finding> findings = reduce(judge, input, failure, filing);
+  for (auto finding = findings.begin(); filing.is_news && finding != findings.end();)
+    finding = filing.is_news(*finding) ? finding + 1 : findings.erase(finding);
+  bool saved = true;
+  for (Finding& finding : findings) {
+    std::tie(finding.origin, finding.seed, finding.cases, finding.seconds) =
+        std::tie(filing.origin, filing.seed, cases, filing.found_after);
+    finding.save_error = write([&](const Corpus& corpus) { corpus.save(finding); });
+    saved = saved && finding.save_error.empty();
+  }
+  if (saved && !unsafe.empty()) judge.journal.warn(unsafe);
+  if (saved) write([&](const Corpus& corpus) { corpus.remove(Corpus::Shelf::pending, input); });
+  return findings;
+}
+
+}  // namespace lockstep::fuzz

@@ -1,0 +1,262 @@
+#include "fuzz/findings/minimiser.hpp"
+
+#include "fuzz/findings/explain.hpp"
+#include "fuzz/findings/query.hpp"
+#include "generators/shrink/shrinker.hpp"
+
+namespace lockstep::fuzz {
+namespace {
+
+constexpr size_t kShortInput = 4000;
+constexpr size_t kMostOtherFailures = 3;
+constexpr int kFlakyRuns = 12;
+constexpr int kRunsToConfirm = 4;
+/// A case over a limit is shrunk only while it stays this far over.
+constexpr double kWellOver = 1.5;
+
+struct Failing {
+  std::string input;
+  Failure failure;
+};
+
+class Minimiser {
+ public:
+  Minimiser(Judge& judge, Failing start, const MinimiseOptions& options, double deadline)
+      : judge_(judge),
+        spec_(*judge.setup().spec),
+        clock_(judge.setup().clock),
+        options_(options),
+        start_(std::move(start)),
+        best_(start_.input),
+        deadline_(deadline) {}
+
+  /// Shrinks on the fast path and confirms the result. If that misled, starts again in fresh processes.
+  Failing run() {
+    for (const bool careful : {false, true}) {
+      if (!careful && start_.failure.flaky) continue;
+      careful_ = careful;
+      best_ = start_.input;
+      shrink();
+      if (best_ == start_.input) return start_;
+      const std::optional<Failure> confirmed = confirm_best();
+      if (confirmed && confirmed->same_kind(start_.failure)) return {best_, *confirmed};
+      if (runner::stop_requested() || clock_() > deadline_) break;
+    }
+    minimal = false;
+    return start_;
+  }
+
+  std::vector<Failing> others;
+  size_t evaluations = 0;
+  bool minimal = false;
+
+ private:
+  Verdict verdict() const { return start_.failure.verdict; }
+
+  /// A stop request waits for this, for one run's time, and then stands again.
+  std::optional<Failure> confirm_best() {
+    double end = deadline_ + judge_.setup().grace();
+    std::optional<Failure> confirmed;
+    bool stopped = false;
+    for (bool done = false; !done;) {
+      if (runner::stop_requested() && !std::exchange(stopped, true))
+        end = std::min(end, clock_() + judge_.setup().grace());
+      runner::clear_stop();
+      try {
+        const runner::Deadline deadline(clock_, end);
+        const Answer answer = judge_.answer(best_, final_patience());
+        std::optional<Failure> suspicion =
+            start_.failure.is_limit() ? start_.failure : suspect(best_, answer);
+        if (suspicion && start_.failure.is_limit())
+          std::tie(suspicion->answer, suspicion->answered_by) =
+              std::pair(answer ? std::optional(answer.text) : std::nullopt, answer.source);
+        if (suspicion) confirmed = failure_in(judge_.confirm(best_, *suspicion));
+        done = true;
+      } catch (const runner::Interrupted&) {
+        done = !runner::stop_requested();
+      }
+    }
+    if (stopped) runner::request_stop();
+    return confirmed;
+  }
+
+  void shrink() {
+    spec::Case input = spec::read(spec_, start_.input);
+    std::optional<generators::Shrinker> shrinker;
+    minimal = false;
+    last_gain_ = clock_();
+    size_at_last_gain_ = start_.input.size();
+    try {
+      std::optional<runner::Deadline> deadline(std::in_place, clock_, deadline_);
+      if (!set_limits()) return;
+      deadline.emplace(clock_, deadline_ - reserve_);
+      if (start_.input.size() > kShortInput) {
+        auto query = find_wrong_query(judge_, input, start_.failure);
+        spec::Builder narrowed(spec_);
+        if (query && narrowed.repair(query->prefix) &&
+            fails(query->prefix, spec::print(spec_, query->prefix)))
+          input = std::move(query->prefix);
+      }
+      shrinker.emplace(spec_, input, [&](const spec::Case& candidate, const std::string& text) {
+        return fails(candidate, text);
+      });
+      shrinker->checkpoint = [&] { watch_clock(); };
+      shrinker->shrink();
+      minimal = true;
+      if (!careful_ && options_.search_seconds > 0 &&
+          (verdict() == Verdict::wrong_answer || verdict() == Verdict::crash)) {
+        search_end_ = clock_() + options_.search_seconds;
+        shrinker->search(options_.search_patience);
+      }
+    } catch (const runner::Interrupted&) {
+      // The best so far stands.
+    }
+    search_end_ = 0;
+    if (shrinker) best_ = spec::print(spec_, shrinker->best());
+  }
+
+  /// Returns false if the case is too close to its limit to be shrunk.
+  bool set_limits() {
+    limits_ = judge_.limits(start_.failure);
+    if (verdict() == Verdict::memory_limit) {
+      limits_.memory_bytes = static_cast<uint64_t>(static_cast<double>(limits_.memory_bytes) * kWellOver);
+    } else if (verdict() == Verdict::time_limit) {
+      // A short case that runs out of time usually never ends, and a moment tells as much.
+      const bool hangs = !careful_ && start_.input.size() <= kShortInput;
+      limits_.cpu_seconds = hangs ? std::min(limits_.cpu_seconds, 0.05) : limits_.cpu_seconds * kWellOver;
+      reserve_ = judge_.setup().limits.cpu_seconds * (kWellOver - 1);
+    } else {
+      const double start = clock_();
+      program().run(start_.input, limits_);
+      const double seconds = clock_() - start;
+      limits_.cpu_seconds = std::min(limits_.cpu_seconds, 0.1 + 10 * seconds);
+      reserve_ = std::max(0.0, kRunsToConfirm * seconds - judge_.setup().grace());
+      return true;
+    }
+    const bool over = !program().run_fresh(start_.input, limits_).ok();
+    last_gain_ = clock_();
+    return over;
+  }
+
+  runner::Runner& program() { return judge_.engine(start_.failure.engine, start_.failure.variant); }
+
+  void watch_clock() const {
+    const double time = clock_();
+    // A case that must stay large would eat the whole budget for a few bytes.
+    const bool stalled = best_.size() > kShortInput && time > last_gain_ + options_.seconds / 4;
+    if (stalled || (search_end_ > 0 && time > search_end_)) throw runner::OutOfTime();
+    runner::throw_if_stopped();
+  }
+
+  Answer answer_for(const std::string& text) {
+    if (verdict() != Verdict::wrong_answer && (verdict() != Verdict::crash || text.size() > kShortInput))
+      return {};
+    const bool has_reference = judge_.setup().reference.has_value();
+    const double patience = has_reference                                    ? (slow_answers_ < 2 ? 0.1 : 0)
+                            : search_end_ > 0 || verdict() == Verdict::crash ? 0.1
+                                                                             : judge_.setup().patience();
+    Answer answer = judge_.answer(text, patience);
+    slow_answers_ += answer.source == Answer::Source::reference && text.size() <= kShortInput ? 1 : 0;
+    return answer;
+  }
+
+  double final_patience() const {
+    return verdict() == Verdict::wrong_answer && !judge_.setup().reference ? judge_.setup().patience() : 0.5;
+  }
+
+  std::optional<Failure> suspect(const std::string& text, const Answer& answer) {
+    const Failure& model = start_.failure;
+    const bool fresh = careful_ || verdict() == Verdict::memory_limit;
+    std::optional<Failure> failure;
+    for (int tries = model.flaky ? kFlakyRuns : 1; tries > 0 && !failure; --tries) {
+      failure = failure_in(
+          judge_.assess(model.engine, model.variant, text,
+                        fresh ? program().run_fresh(text, limits_) : program().run(text, limits_), answer));
+    }
+    if (failure) std::tie(failure->flaky, failure->roomy) = std::tie(model.flaky, model.roomy);
+    return failure;
+  }
+
+  bool fails(const spec::Case& candidate, const std::string& text) {
+    judge_.journal.heartbeat();
+    if ((options_.keeps && !options_.keeps(candidate)) || !judge_.admits(text)) return false;
+    ++evaluations;
+    const Failure& model = start_.failure;
+    std::optional<Failure> failure = suspect(text, answer_for(text));
+    if (!failure) return false;
+    if (!failure->same_kind(model)) {
+      note_other(text, std::move(*failure));
+      return false;
+    }
+    if (careful_ && verdict() == Verdict::wrong_answer && !model.flaky &&
+        !failure_in(judge_.confirm(text, *failure)))
+      return false;
+    if (text.size() <= best_.size()) {
+      best_ = text;
+      if (options_.progress) options_.progress(text, evaluations);
+    }
+    if (text.size() < size_at_last_gain_ - size_at_last_gain_ / 20) {
+      last_gain_ = clock_();
+      size_at_last_gain_ = text.size();
+    }
+    return true;
+  }
+
+  void note_other(const std::string& text, Failure failure) {
+    const auto known =
+        std::ranges::find_if(others, [&](const Failing& other) { return other.failure.same_kind(failure); });
+    if (known == others.end() && others.size() < kMostOtherFailures) {
+      others.push_back({text, std::move(failure)});
+    } else if (known != others.end() && text.size() < known->input.size()) {
+      *known = {text, std::move(failure)};
+    }
+  }
+
+  Judge& judge_;
+  const spec::Spec& spec_;
+  const Clock& clock_;
+  const MinimiseOptions& options_;
+  const Failing start_;
+  std::string best_;
+  runner::Limits limits_;
+  bool careful_ = false;
+  int slow_answers_ = 0;
+  double deadline_;
+  double reserve_ = 0;  ///< for confirming the result, where that takes longer than the grace
+  double search_end_ = 0;
+  double last_gain_ = 0;
+  size_t size_at_last_gain_ = 0;
+};
+
+}  // namespace
+
+std::vector<Finding> minimise(Judge& judge, const std::string& input, const Failure& failure,
+                              const MinimiseOptions& options) {
+  if (!judge.setup().spec) return {make_finding(judge, input, failure)};
+  std::vector<Finding> findings;
+  const Timer timer(judge.setup().clock, options.seconds);
+  const runner::Deadline deadline = timer.deadline(judge.setup().grace());
+  const auto reduce = [&](const Failing& start, const MinimiseOptions& own) {
+    Minimiser minimiser(judge, start, own, std::min(timer.end(), judge.setup().clock() + own.seconds));
+    Failing least = minimiser.run();
+    Finding& finding =
+        findings.emplace_back(make_finding(judge, std::move(least.input), std::move(least.failure)));
+    finding.original_lines = count_text_lines(start.input);
+    finding.evaluations = minimiser.evaluations;
+    finding.minimal = minimiser.minimal;
+    return std::move(minimiser.others);
+  };
+  MinimiseOptions briefly{options.seconds / 4, options.search_seconds / 2, options.search_patience};
+  for (const Failing& other : reduce({input, failure}, options)) {
+    try {
+      const auto confirmed = failure_in(judge.confirm(other.input, other.failure));
+      const auto known = [&](const Finding& finding) { return finding.failure.same_kind(*confirmed); };
+      if (confirmed && std::ranges::none_of(findings, known)) reduce({other.input, *confirmed}, briefly);
+    } catch (const runner::Interrupted&) {
+      break;
+    }
+  }
+  return findings;
+}
+
+}  // namespace lockstep::fuzz

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <functional>
+
+#include "fuzz/findings/finding.hpp"
+#include "fuzz/judge/judge.hpp"
+
+namespace lockstep::fuzz {
+
+struct MinimiseOptions {
+  double seconds = 20;
+  /// For the search near a case that the passes cannot shrink; 0 leaves it out.
+  double search_seconds = 0.5;
+  size_t search_patience = 6000;
+  /// If set, a case that it rejects does not count as the same failure.
+  std::function<bool(const spec::Case&)> keeps;
+  /// Told of each smaller failing case.
+  std::function<void(const std::string& input, size_t evaluations)> progress;
+};
+
+/// Minimises a case with a confirmed failure. The first finding has the same kind of failure; any
+/// others were met on the way. All are confirmed, and none is saved. When time runs out or a stop is
+/// requested, they are the best so far, and the request stands.
+std::vector<Finding> minimise(Judge& judge, const std::string& input, const Failure& failure,
+                              const MinimiseOptions& options);
+
+}  // namespace lockstep::fuzz

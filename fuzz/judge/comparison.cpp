@@ -1,0 +1,83 @@
+#include "fuzz/judge/comparison.hpp"
+
+namespace lockstep::fuzz {
+namespace {
+
+using ResultKind = Comparison::Result::Kind;
+
+class ByTokens : public Comparison {
+ public:
+  explicit ByTokens(double tolerance) : tolerance_(tolerance) {}
+
+  Result compare(std::string_view /*input*/, const Answer& answer, std::string_view output) override {
+    if (!answer) return {};
+    auto difference =
+        answer.text == output ? std::nullopt : runner::compare_tokens(answer.text, output, tolerance_);
+    return {difference ? ResultKind::wrong : ResultKind::right, "", std::move(difference)};
+  }
+
+ private:
+  double tolerance_;
+};
+
+class ByChecker : public Comparison {
+ public:
+  ByChecker(const Setup& setup, const runner::Program& program, bool alone, Journal& journal)
+      : tokens_(setup.tolerance),
+        program_(program),
+        checker_(program, setup.protocol),
+        alone_(alone),
+        journal_(journal) {}
+
+  /// An output that matches the answer stands or falls with it.
+  Result compare(std::string_view input, const Answer& answer, std::string_view output) override {
+    if (!answer) return alone_ ? check(input, output, output) : Result{};
+    return tokens_.accepts(input, answer, output) ? Result{ResultKind::right}
+                                                  : check(input, answer.text, output);
+  }
+
+  std::optional<std::string> objection(std::string_view input, const Answer& answer) override {
+    Result result = check(input, answer.text, answer.text);
+    return result.kind == ResultKind::right ? std::nullopt : std::optional(std::move(result.detail));
+  }
+
+ private:
+  Result check(std::string_view input, std::string_view expected, std::string_view output) {
+    journal_.wait_for("checker", program_);
+    try {
+      runner::Ruling ruling = checker_.check(input, expected, output);
+      return {ruling.accepted ? ResultKind::right : ResultKind::wrong, std::move(ruling.message)};
+    } catch (const runner::ToolError& error) {
+      journal_.raise({Doubt::checker_failed, error.what()}, input);
+      throw;
+    }
+  }
+
+  ByTokens tokens_;
+  runner::Program program_;
+  runner::Checker checker_;
+  bool alone_;
+  Journal& journal_;
+};
+
+class ByPair : public Comparison {
+ public:
+  Result compare(std::string_view /*input*/, const Answer& /*answer*/, std::string_view output) override {
+    if (output.empty()) return {ResultKind::right};
+    return {static_cast<ResultKind>(output[0]), std::string(output.substr(1))};
+  }
+};
+
+}  // namespace
+
+std::unique_ptr<Comparison> make_comparison(const Setup& setup, bool alone, Journal& journal) {
+  if (setup.pair_calls) return std::make_unique<ByPair>();
+  if (setup.checker) return std::make_unique<ByChecker>(setup, *setup.checker, alone, journal);
+  return std::make_unique<ByTokens>(setup.tolerance);
+}
+
+std::string pair_report(ResultKind kind, std::string_view calls) {
+  return kind == ResultKind::right ? "" : static_cast<char>(kind) + std::string(calls);
+}
+
+}  // namespace lockstep::fuzz

@@ -1,0 +1,156 @@
+// Getting answers. vouch.cpp questions them.
+#include "fuzz/judge/trusted.hpp"
+
+#include <fmt/format.h>
+
+#include "generators/draft.hpp"
+
+namespace lockstep::fuzz {
+namespace {
+
+Undecided trouble_with(const std::string& name, const runner::Outcome& outcome, bool fatal) {
+  return {fatal ? Doubt::trusted_broken : Doubt::trusted_failed,
+          fmt::format("{} fails ({}) on {}{}{}", name, describe_outcome(outcome),
+                      fatal ? "this tiny case" : "some cases, so it cannot judge those",
+                      outcome.detail.empty() ? "" : ":\n", outcome.detail)};
+}
+
+}  // namespace
+
+Trusted::Trusted(const Setup& setup, Journal& journal)
+    : setup_(setup), journal_(journal), options_(setup.run) {
+  options_.either_way = true;
+  const auto witness = [&](Answer::Source source, const runner::Program& program) {
+    return Witness{source, runner::Runner(program, runner::Variant::plain, options_)};
+  };
+  if (setup.oracle) oracle_.emplace(witness(Answer::Source::oracle, *setup.oracle));
+  if (setup.reference) reference_.emplace(witness(Answer::Source::reference, *setup.reference));
+  // Its own output would only keep the engine from the checker.
+  if (setup.checker && setup.engines.size() == 1 && reference_for(0) == nullptr) reference_.reset();
+  if (setup.oracle_domain) domain_reader_.emplace(*setup.oracle_domain);
+}
+
+Trusted::Witness* Trusted::reference_for(size_t engine) {
+  return reference_ && reference_->runner.program().build_id() != setup_.engines[engine].build_id()
+             ? &*reference_
+             : nullptr;
+}
+
+bool Trusted::in_domain(std::string_view input) {
+  return !domain_reader_ || domain_reader_->try_read(input, scratch_);
+}
+
+bool Trusted::is_smallest(std::string_view input) {
+  constexpr spec::Int kSteps = 2;
+  constexpr size_t kNeverSmallest = 1 << 20;
+  const spec::Spec* spec = setup_.whole_spec();
+  if (spec == nullptr || input.size() > kNeverSmallest || !spec::Reader(*spec).try_read(input, scratch_))
+    return false;
+  const auto near = [&](const generators::Spot& spot) {
+    const spec::Field& field = spec->fields[spot.field];
+    const spec::Int value = field.is_string() ? spec::Span::of(spot.in(scratch_)).length : spot.in(scratch_);
+    return !field.words.empty() || spec::magnitude(value - field.range.simplest()) <= kSteps;
+  };
+  return std::ranges::all_of(generators::numbers_of(*spec, scratch_), near) &&
+         std::ranges::all_of(generators::strings_of(*spec, scratch_), near);
+}
+
+void Trusted::begin(std::span<const std::string_view> inputs, double oracle_seconds) {
+  inputs_ = inputs;
+  oracle_seconds_ = oracle_seconds;
+  if (oracle_) oracle_->batch.clear();
+  if (reference_) reference_->batch.clear();
+}
+
+void Trusted::take(Witness& witness, runner::Outcome& outcome) {
+  journal_.observe(to_string(witness.source), witness.runner, outcome);
+  answer_.source = witness.source;
+  answer_.text.swap(outcome.output);
+  answer_.seconds = outcome.cpu_seconds;
+}
+
+void Trusted::ask_oracle(size_t index) {
+  const std::string_view input = inputs_[index];
+  if (!oracle_ || oracle_seconds_ <= 0 || oracle_useless_ || !in_domain(input)) return;
+  Witness& oracle = *oracle_;
+  double& start_up = oracle.batch.least_seconds;
+  size_t end = index + 1;
+  double seconds = oracle_seconds_ + (start_up < kForever ? 1.5 * start_up : 0);
+  if (!oracle.batch.holds(index)) {
+    while (end < inputs_.size() && in_domain(inputs_[end])) ++end;
+    if (start_up == kForever && !reference_ && patient_waits_-- > 0)
+      seconds = std::max(seconds, setup_.patience());
+    journal_.wait_for("oracle", oracle.runner.program());
+  }
+  runner::Outcome& outcome =
+      oracle.batch.at(index, inputs_.first(end), oracle.runner, setup_.lenient(seconds), setup_.clock);
+  const bool smallest = !outcome.ok() && is_smallest(input);
+  if (smallest) {
+    outcome = run_fresh(oracle, input, setup_.patience());
+    if (outcome.ok() && start_up == kForever) start_up = outcome.cpu_seconds;
+  }
+  const bool crashed = outcome.status == runner::Status::crash;
+  if (!outcome.ok()) {
+    answer_.oracle_too_slow = !crashed;
+    if (!smallest && !crashed) return;
+    const bool fatal = smallest && (crashed || !reference_);
+    if (!crashed && !fatal) oracle_useless_ = true;
+    answer_.trouble = trouble_with(oracle.name(), outcome, fatal);
+  } else if (!is_blank(outcome.output)) {
+    longest_answered_ = std::max(longest_answered_, input.size());
+    take(oracle, outcome);
+  } else if (setup_.tally->has(Doubt::oracle_silent) && !is_smallest(input)) {
+    answer_.trouble = {Doubt::oracle_silent};
+  } else {
+    take(oracle, outcome);
+  }
+}
+
+Answer& Trusted::answer(size_t index) {
+  answer_.source = Answer::Source::none;
+  answer_.oracle_too_slow = false;
+  answer_.trouble.reset();
+  ask_oracle(index);
+  if (answer_ || !reference_) return answer_;
+  Witness& reference = *reference_;
+  if (!reference.batch.holds(index)) journal_.wait_for("reference", reference.runner.program());
+  // It runs ahead only where it will be needed.
+  const bool only_one = oracle_ && oracle_seconds_ > 0 && !oracle_useless_;
+  runner::Outcome& outcome =
+      reference.batch.at(index, only_one ? inputs_.first(index + 1) : inputs_, reference.runner,
+                         setup_.lenient(setup_.patience()), setup_.clock);
+  if (outcome.ok()) {
+    take(reference, outcome);
+  } else if (!answer_.trouble || answer_.trouble->doubt != Doubt::trusted_broken) {
+    const bool fatal = outcome.status == runner::Status::crash && is_smallest(inputs_[index]) &&
+                       !run_fresh(reference, inputs_[index], setup_.patience()).ok();
+    answer_.trouble = trouble_with(reference.name(), outcome, fatal);
+  }
+  return answer_;
+}
+
+Answer Trusted::answer(std::string_view input, double oracle_seconds) {
+  constexpr size_t kAlwaysAsked = 2000;
+  constexpr size_t kLeftToReference = 200'000;
+  const bool hopeless = input.size() >= slow_from_ || (reference_ && input.size() > kLeftToReference);
+  begin({&input, 1}, hopeless ? 0 : oracle_seconds);
+  Answer result = std::move(answer(0));
+  if (result.oracle_too_slow && input.size() > kAlwaysAsked)
+    slow_from_ = reference_ ? input.size() / 2 : input.size() + 1;
+  return result;
+}
+
+runner::Outcome Trusted::run_fresh(Witness& witness, std::string_view input, double seconds) {
+  journal_.wait_for(to_string(witness.source), witness.runner.program());
+  return witness.runner.run_fresh(input, setup_.lenient(seconds));
+}
+
+bool Trusted::reference_breaks(std::string_view input, const Failure& failure) {
+  Witness* reference = reference_for(failure.engine);
+  if (reference == nullptr) return false;
+  journal_.wait_for("reference", reference->runner.program());
+  const runner::Outcome outcome = reference->runner.run_fresh(input, setup_.limits);
+  return !outcome.ok() && verdict_of(outcome.status) == failure.verdict;
+}
+
+}  // namespace lockstep::fuzz

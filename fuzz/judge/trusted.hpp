@@ -1,0 +1,85 @@
+// The oracle and the reference: their answers, and whether one may be held against an engine.
+#pragma once
+
+#include "fuzz/judge/batch.hpp"
+#include "fuzz/judge/comparison.hpp"
+#include "spec/text.hpp"
+
+namespace lockstep::fuzz {
+
+class Trusted {
+ public:
+  Trusted(const Setup& setup, Journal& journal);
+
+  bool any() const { return oracle_ || reference_; }
+
+  /// Begins a list of cases. The oracle gets this long for each, beyond its start-up; 0 leaves it out.
+  void begin(std::span<const std::string_view> inputs, double oracle_seconds);
+  /// The oracle's, or else the reference's. The indices must rise. It is valid until the next call.
+  Answer& answer(size_t index);
+  /// One case. It learns from what size on the oracle is too slow, and then goes to the reference.
+  Answer answer(std::string_view input, double oracle_seconds);
+
+  /// The answer that stands once fresh processes, the sanitizers and the other program have had their say.
+  /// `engine` failed against the first answer.
+  std::variant<Answer, Undecided> vouch(std::string_view input, const Failure& failure,
+                                        runner::Runner& engine, Comparison& comparison);
+  bool has_other_reference(size_t engine) { return reference_for(engine) != nullptr; }
+  /// Whether a reference other than the engine itself breaks the same limit.
+  bool reference_breaks(std::string_view input, const Failure& failure);
+
+ private:
+  struct Witness {
+    Answer::Source source;
+    runner::Runner runner;
+    Batch batch;
+
+    std::string name() const {
+      return "the " + std::string(to_string(source)) + " " + runner.program().name();
+    }
+  };
+
+  bool in_domain(std::string_view input);
+  /// Whether every size, length and value is within a few steps of the simplest that the spec allows.
+  bool is_smallest(std::string_view input);
+  void ask_oracle(size_t index);
+  void take(Witness& witness, runner::Outcome& outcome);
+  Witness* reference_for(size_t engine);
+
+  runner::Outcome run_fresh(Witness& witness, std::string_view input, double seconds);
+  Answer ask_fresh(Witness& witness, std::string_view input, double seconds);
+  bool is_steady(Witness& witness, std::string_view input, const Answer& answer, Comparison& comparison);
+  std::optional<Undecided> gives_up(std::string_view input, const Answer& answer, std::string_view other,
+                                    runner::Runner& rival);
+  bool stops_short_when_smallest(std::string_view input, runner::Runner& rival);
+  void require_output(std::string_view input);
+  std::optional<std::string> sanitizer_report(std::string_view input);
+
+  const Setup& setup_;
+  Journal& journal_;
+  runner::RunOptions options_;
+  std::optional<Witness> oracle_;
+  std::optional<Witness> reference_;
+  std::optional<runner::Runner> sanitized_oracle_;
+  bool oracle_sanitizes_ = true;
+  std::optional<spec::Reader> domain_reader_;
+  spec::Case scratch_;
+
+  std::span<const std::string_view> inputs_;
+  double oracle_seconds_ = 0;
+  Answer answer_;
+  int patient_waits_ = 2;        ///< left for an oracle that has not answered yet
+  bool oracle_useless_ = false;  ///< it is too slow for the smallest cases
+  size_t slow_from_ = SIZE_MAX;  ///< bytes of input
+  size_t longest_answered_ = 0;  ///< input, of those for which the oracle printed something
+};
+
+/// Whether a text has no token.
+inline bool is_blank(std::string_view text) {
+  return text.find_first_not_of(" \t\r\n") == std::string_view::npos;
+}
+
+/// Whether a sanitizer build gets as far as the program's own code. If not, none is used again.
+bool sanitizers_start(runner::Runner& program, const Setup& setup, const Journal& journal);
+
+}  // namespace lockstep::fuzz

@@ -1,0 +1,238 @@
+#include "fuzz/search/sources.hpp"
+
+#include <fmt/format.h>
+
+#include "fuzz/search/guided.hpp"
+#include "generators/mutator.hpp"
+
+namespace lockstep::fuzz {
+namespace {
+
+using generators::Size;
+
+/// Numbered cases from the spec alone.
+class RandomSource : public Source {
+ public:
+  RandomSource(const SourceContext& context, const generators::Series& series, Size size, uint64_t most)
+      : context_(context), series_(series), size_(size), most_(most) {}
+
+  bool has_cases() override {
+    const bool replaced = context_.worker.options.strategy == Strategy::coverage && context_.coverage.ready();
+    return !replaced && context_.counts.next < most_;
+  }
+
+  void draw(size_t count, CaseList& out) override {
+    const WorkerContext& worker = context_.worker;
+    generators::Generator& generator = *context_.generator;
+    const uint64_t first = context_.counts.next.fetch_add(count);
+    for (uint64_t number = first; number < std::min(first + count, most_); ++number) {
+      TestCase& test = out.add();
+      generator.generate(series_, size_, worker.options.seed, number, test.input);
+      spec::print(generator.spec(), test.input, test.text);
+    }
+    worker.board.repairs += std::exchange(generator.attempts, 0);
+    worker.board.give_ups += std::exchange(generator.give_ups, 0);
+  }
+
+  void restart() override {
+    if (!context_.counts.restarted.exchange(true)) context_.counts.next = 0;
+  }
+
+ private:
+  SourceContext context_;
+  const generators::Series& series_;
+  Size size_;
+  uint64_t most_;
+};
+
+template <Size size>
+std::unique_ptr<Source> make_random(const SourceContext& context) {
+  if (context.generator == nullptr) return nullptr;
+  return std::make_unique<RandomSource>(context, generators::search_series(size), size, UINT64_MAX);
+}
+
+std::unique_ptr<Source> make_bounds(const SourceContext& context) {
+  constexpr uint64_t kCases = 64;
+  static const generators::Series kBounds{{}, {generators::Style::bounds}};
+  if (context.generator == nullptr) return nullptr;
+  return std::make_unique<RandomSource>(context, kBounds, Size::tiny, kCases);
+}
+
+/// What failed before is the likeliest to fail again.
+class StoredSource : public Source {
+ public:
+  explicit StoredSource(const WorkerContext& worker) : worker_(worker) {
+    for (const Corpus::Shelf shelf :
+         {Corpus::Shelf::findings, Corpus::Shelf::pending, Corpus::Shelf::samples}) {
+      std::vector<std::filesystem::path> paths = worker.corpus.list(shelf, worker.judge.journal.warn);
+      std::error_code gone;
+      std::ranges::stable_sort(paths, {},
+                               [&](const auto& path) { return std::filesystem::file_size(path, gone); });
+      paths_.insert(paths_.end(), paths.begin(), paths.end());
+    }
+    if (worker.setup.spec && worker.options.strategy != Strategy::random) return;
+    TestCase unused;
+    for (const auto& path : worker.corpus.list(Corpus::Shelf::coverage, worker.judge.journal.warn))
+      load_case(worker.setup, path, worker.judge.journal.warn, unused);
+  }
+
+  bool has_cases() override { return next_ < paths_.size(); }
+  void draw(size_t /*count*/, CaseList& out) override {
+    if (!load_case(worker_.setup, paths_[next_++], worker_.judge.journal.warn, out.add())) out.clear();
+  }
+  void restart() override { next_ = 0; }
+
+ private:
+  const WorkerContext& worker_;
+  std::vector<std::filesystem::path> paths_;
+  size_t next_ = 0;
+};
+
+std::unique_ptr<Source> make_stored(const SourceContext& context) {
+  return context.worker.index == 0 ? std::make_unique<StoredSource>(context.worker) : nullptr;
+}
+
+/// Where a validator rejects most random cases, those near an accepted one have a better chance.
+class AcceptedSource : public Source {
+ public:
+  explicit AcceptedSource(const WorkerContext& worker)
+      : setup_(worker.setup), mutator_(*setup_.spec), random_(worker.options.seed + worker.index) {
+    mutator_.max_items() = kLargest;
+  }
+
+  bool has_cases() override { return !parents_.empty() && 8 * setup_.tally->rejected > setup_.tally->cases; }
+
+  void accepted(const TestCase& test) override {
+    constexpr size_t kMostParents = 256;
+    if (test.input.items() > kLargest) return;
+    if (parents_.size() < kMostParents) return parents_.push_back(test.input);
+    // The smaller of two makes room, so that the cases grow.
+    spec::Case* old = &parents_[random_.below(kMostParents)];
+    if (spec::Case& other = parents_[random_.below(kMostParents)]; other.items() < old->items()) old = &other;
+    *old = test.input;
+  }
+
+  void draw(size_t count, CaseList& out) override {
+    constexpr Size kSizes[] = {Size::tiny, Size::small, Size::values};
+    for (size_t made = 0; made < count; ++made) {
+      TestCase& test = out.add();
+      test.input = random_.pick(parents_);
+      const std::string_view mutation =
+          random_.one_in(3) && mutator_.cross(test.input, random_.pick(parents_), random_.next())
+              ? "crossover"
+              : mutator_.mutate(test.input, random_.next(), random_.pick(kSizes));
+      test.mutations.push_back(mutation);
+      spec::print(*setup_.spec, test.input, test.text);
+      if (mutation.empty()) out.remove(out.size() - 1);
+    }
+  }
+
+ private:
+  static constexpr size_t kLargest = 4000;
+
+  const Setup& setup_;
+  generators::Mutator mutator_;
+  spec::Random random_;
+  std::vector<spec::Case> parents_;
+};
+
+std::unique_ptr<Source> make_accepted(const SourceContext& context) {
+  const Setup& setup = context.worker.setup;
+  return setup.validator && setup.spec ? std::make_unique<AcceptedSource>(context.worker) : nullptr;
+}
+
+class GeneratorSource : public Source {
+ public:
+  GeneratorSource(const WorkerContext& worker, const runner::Program& program)
+      : worker_(worker), name_(program.name()), generator_(program) {}
+
+  void draw(size_t count, CaseList& out) override {
+    for (size_t made = 0; made < count; ++made) {
+      const uint64_t seed = next_generator_seed(worker_);
+      std::string text = generator_.generate(seed);
+      if (!read_case(worker_.setup, std::move(text), fmt::format("the output of {} {}", name_, seed),
+                     out.add()))
+        out.remove(out.size() - 1);
+    }
+  }
+
+ private:
+  const WorkerContext& worker_;
+  std::string name_;
+  runner::UserGenerator generator_;
+};
+
+std::unique_ptr<Source> make_generated(const SourceContext& context) {
+  const auto& program = context.worker.setup.generator;
+  return program ? std::make_unique<GeneratorSource>(context.worker, *program) : nullptr;
+}
+
+using Bulk = SourceKind::Bulk;
+
+// Shallow bugs should show before any large case is built, hence the delays.
+constexpr SourceKind kSources[] = {
+    {.name = "corpus",
+     .claim = {.share = 1000, .early = true},
+     .oracle_seconds = kForever,
+     .beside_reference = 0.25,
+     .sanitized = true,
+     .make = make_stored},
+    {.name = "bounds", .claim = {.share = 30, .early = true}, .make = make_bounds},
+    {.name = "tiny", .claim = {.share = 9, .early = true, .cheap = true}, .make = make_random<Size::tiny>},
+    {.name = "small", .claim = {.share = 18, .cheap = true}, .make = make_random<Size::small>},
+    {.name = "values", .claim = {.share = 14}, .make = make_random<Size::values>},
+    {.name = "wide", .claim = {.share = 9, .delay = 0.05}, .make = make_random<Size::wide>},
+    {.name = "medium", .claim = {.share = 10, .delay = 0.1}, .make = make_random<Size::medium>},
+    {.name = "large",
+     .claim = {.share = 6, .delay = 0.2},
+     .bulk = Bulk::large,
+     .oracle_seconds = 0.25,
+     .beside_reference = 0,
+     .make = make_random<Size::large>},
+    {.name = "max",
+     .claim = {.share = 36, .delay = 0.8},
+     .bulk = Bulk::full,
+     .oracle_seconds = 0.75,
+     .beside_reference = 0,
+     .sanitized = true,
+     .make = make_random<Size::max>},
+    {.name = "coverage", .claim = {.share = 24}, .make = make_guided},
+    {.name = "accepted", .claim = {.share = 60}, .make = make_accepted},
+    {.name = "generator",
+     .claim = {.share = 30, .early = true},
+     .oracle_seconds = kForever,
+     .beside_reference = 0.25,
+     .make = make_generated},
+};
+static_assert(std::size(kSources) <= kMostSources);
+
+}  // namespace
+
+std::span<const SourceKind> source_kinds() { return kSources; }
+
+bool read_case(const Setup& setup, std::string text, const std::string& name, TestCase& out) {
+  out.text = std::move(text);
+  if (!setup.spec) return true;
+  if (!spec::Reader(*setup.spec).try_read(out.text, out.input)) {
+    spec::read(*setup.whole_spec(), out.text, name);
+    return false;
+  }
+  spec::print(*setup.spec, out.input, out.text);
+  return true;
+}
+
+bool load_case(const Setup& setup, const std::filesystem::path& path, const Warn& warn, TestCase& out) {
+  std::optional<StoredCase> stored = Corpus::load(path, warn);
+  try {
+    return stored && read_case(setup, std::move(stored->text), path, out);
+  } catch (const spec::InputError& error) {
+    warn(std::string(error.what()) + "; left alone");
+    return false;
+  }
+}
+
+uint64_t next_generator_seed(const WorkerContext& worker) {
+  return spec::Random(worker.options.seed).below(1'000'000'000) + worker.board.generator_runs++;
+}
+
+}  // namespace lockstep::fuzz

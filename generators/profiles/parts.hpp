@@ -1,0 +1,52 @@
+// What the styles share.
+#pragma once
+
+#include "generators/profiles/styles.hpp"
+
+namespace lockstep::generators {
+
+using Order = NodePattern::Order;
+
+inline int habit_named(std::string_view name) { return named(habits(), name); }
+
+inline Phase even_phase() {
+  Phase phase;
+  phase.weights.fill(1);
+  return phase;
+}
+
+/// One operation piles up state, for `length` parts of the rows; then all of them look at it for one part.
+inline std::vector<Phase> piled_up(size_t operation, uint32_t length) {
+  Phase pile{length};
+  pile.weights[operation % Phase::kWeights] = 1;
+  return {pile, even_phase()};
+}
+
+/// A count of tests competes with the sizes inside them: one huge test, or the most tests possible.
+inline bool counts_tests(const spec::Spec& spec, const Roles& roles, const spec::Field& field) {
+  return std::ranges::any_of(spec.fields, [&](const spec::Field& inner) {
+    return !inner.is_string() && spec.nodes[inner.node].repeat != kNone &&
+           std::ranges::count(roles[inner.id].factors, field.id) > 0;
+  });
+}
+
+/// How sure it is that a line's rows form a graph.
+enum class Graph { none, possible, likely, certain };
+
+inline Graph graph_of(const Roles& roles, const spec::Node& line) {
+  if (!roles.takes_shape(line)) return Graph::none;
+  if (line.edge || roles[line.first_field].is_parent) return Graph::certain;
+  return line.is_operation() || roles[roles.edges[line.id]->from].right_end != kNone ? Graph::possible
+                                                                                     : Graph::likely;
+}
+
+/// Whether the line's edges are too few for anything but a tree.
+inline bool holds_tree(const spec::Spec& spec, const Roles& roles, const spec::Node& line) {
+  if (!roles.edges[line.id] || line.is_operation()) return true;
+  const int driver = line.repeat == kNone ? kNone : spec.nodes[line.repeat].count.driver;
+  return driver != kNone && driver == roles[roles.edges[line.id]->from].axis;
+}
+
+void draw_swarm(const ProfileRequest& request, Profile& out);
+
+}  // namespace lockstep::generators

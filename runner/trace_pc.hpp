@@ -1,0 +1,18 @@
+// Where the edges of this process's own code go. libFuzzer refuses -fsanitize-coverage=trace-pc, which is all
+// that g++ has, but it reads any counters that it finds in a section of its own.
+#pragma once
+
+#include <cstdint>
+#include <span>
+
+#include "runner/runtime/protocol.hpp"
+
+namespace lockstep::runner {
+
+// Set only in a hosted function's process, and only while the function runs.
+extern protocol::Counters* hosted_counters;
+
+// From this call on, libFuzzer's counters hold only what the caller puts there.
+std::span<std::uint8_t> take_libfuzzer_counters();
+
+}  // namespace lockstep::runner
