@@ -2,6 +2,7 @@
 
 #include <sched.h>
 #include <sys/eventfd.h>
+#include <sys/syscall.h>
 #include <sys/wait.h>
 
 #include <algorithm>
@@ -185,9 +186,11 @@ Executor::Result BatchExecutor::run(std::span<const std::string_view> inputs, co
   link_->counters.drain(edges);
   if (ran == count || (ran > 0 && !outcomes[ran - 1].ok())) return {ran, ""};
   if (channel.serving == 0) return {ran, "its snapshot did not start, as where seccomp is denied"};
-  if (channel.refused != 0)
-    return {ran,
-            "it makes system call " + std::to_string(channel.refused - 1) + ", which a snapshot cannot undo"};
+  if (channel.refused != 0) {
+    const long call = static_cast<long>(channel.refused) - 1;
+    return {ran, (call == SYS_openat ? "it opens a file" : "it makes system call " + std::to_string(call)) +
+                     ", which a snapshot cannot undo"};
+  }
   if (broken != Status::ok) ending.stop(broken, watchdog);
   Outcome& outcome = outcomes[ran];
   outcome.output.clear();

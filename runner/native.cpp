@@ -46,7 +46,8 @@ Words standards_for(const Source& source) {
   }
   Words standards{"-std=gnu++20", "-std=gnu++2b", "-std=gnu++17"};
   // From g++ 13 on, the standard allocator does not compile under such a pragma, which older judges take.
-  if (source.text.find("GCC target") != std::string::npos) standards.emplace_back("-std=gnu++20 -include bits/allocator.h");
+  if (source.text.find("GCC target") != std::string::npos)
+    standards.emplace_back("-std=gnu++20 -include bits/allocator.h");
   return standards;
 }
 
@@ -103,7 +104,8 @@ Words atcoder_flags(const Source& source) {
 }
 
 Words compile_command(const Source& source, Variant variant, const std::string& standard) {
-  Words command = source.tool + Words{"-O2", "-DONLINE_JUDGE", "-pipe"} + split_words(standard) + atcoder_flags(source);
+  Words command =
+      source.tool + Words{"-O2", "-DONLINE_JUDGE", "-pipe"} + split_words(standard) + atcoder_flags(source);
   for (const std::string& flag : source.flags) {
     const bool cpp_only = flag.starts_with("-std=") && flag.find("++") != std::string::npos;
     if (!is_for_linker(flag) && !(cpp_only && is_c(source))) command.push_back(flag);

@@ -57,7 +57,9 @@ class Runner::Impl {
         tier_(checked_ ? Tier::snapshot : options.tier),
         short_stack_(checked_) {
     const Artifact& artifact = target_.artifact;
-    target_.reporter = {artifact.directory, variant == Variant::sanitized ? artifact.command[0] : ""};
+    target_.reporter = {artifact.directory, variant == Variant::sanitized && !artifact.command.empty()
+                                                ? artifact.command[0]
+                                                : ""};
     skip_missing_tiers();
     if (checked_ && variant == Variant::plain) demotion_reason_ = artifact.handicap;
   }

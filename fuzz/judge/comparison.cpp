@@ -23,7 +23,8 @@ class ByTokens : public Comparison {
 class ByChecker : public Comparison {
  public:
   ByChecker(const Setup& setup, const runner::Program& program, bool alone, Journal& journal)
-      : tokens_(setup.tolerance),
+      : clock_(setup.clock),
+        tokens_(setup.tolerance),
         program_(program),
         checker_(program, setup.protocol),
         alone_(alone),
@@ -41,6 +42,15 @@ class ByChecker : public Comparison {
     return result.kind == ResultKind::right ? std::nullopt : std::optional(std::move(result.detail));
   }
 
+  bool insists(std::string_view input, const Answer& answer, std::string_view output) override {
+    constexpr int kMostRuns = 12;
+    const Timer timer(clock_, 0.03);
+    for (int runs = 0; runs < kMostRuns && !timer.expired(); ++runs) {
+      if (accepts(input, answer, output)) return false;
+    }
+    return true;
+  }
+
  private:
   Result check(std::string_view input, std::string_view expected, std::string_view output) {
     journal_.wait_for("checker", program_);
@@ -53,6 +63,7 @@ class ByChecker : public Comparison {
     }
   }
 
+  Clock clock_;
   ByTokens tokens_;
   runner::Program program_;
   runner::Checker checker_;

@@ -22,6 +22,10 @@ class Comparison {
   virtual std::optional<std::string> objection(std::string_view /*input*/, const Answer& /*answer*/) {
     return {};
   }
+  /// Whether an output that was found wrong is found so again and again.
+  virtual bool insists(std::string_view /*input*/, const Answer& /*answer*/, std::string_view /*output*/) {
+    return true;
+  }
 
   bool accepts(std::string_view input, const Answer& answer, std::string_view output) {
     return compare(input, answer, output).kind == Result::Kind::right;

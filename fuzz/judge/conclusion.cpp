@@ -15,7 +15,7 @@ constexpr uint64_t kEnoughAnswers = 200;
 std::string cause_of_silence(const Setup& setup) {
   const Tally& tally = *setup.tally;
   for (const Doubt doubt :
-       {Doubt::trusted_failed, Doubt::oracle_silent, Doubt::out_of_time, Doubt::shared_limit}) {
+       {Doubt::trusted_failed, Doubt::trusted_silent, Doubt::out_of_time, Doubt::shared_limit}) {
     if (tally.has(doubt)) return tally.text_of(doubt);
   }
   if (tally.cases == 0 && tally.rejected > 0)

@@ -87,6 +87,8 @@ Decision Judge::repeat(std::string_view input, const Failure& suspicion) {
     if (!seen) return Agreed{};
     seen->answered_by = answer.source;
   }
+  if (seen->verdict == Verdict::wrong_answer && !comparison_->insists(input, answer, seen->output))
+    return Undecided{Doubt::trusted_unsteady, "the checker both accepts and rejects one output"};
   seen->roomy = suspicion.roomy;
   seen->flaky = suspicion.flaky || runs > 1;
   try {

@@ -62,8 +62,14 @@ void Trusted::begin(std::span<const std::string_view> inputs, double oracle_seco
   if (reference_) reference_->batch.clear();
 }
 
-void Trusted::take(Witness& witness, runner::Outcome& outcome) {
+void Trusted::take(Witness& witness, std::string_view input, runner::Outcome& outcome) {
   journal_.observe(to_string(witness.source), witness.runner, outcome);
+  if (!is_blank(outcome.output)) {
+    witness.longest_answered = std::max(witness.longest_answered, input.size());
+  } else if (witness.falls_silent && !is_smallest(input)) {
+    answer_.trouble = {Doubt::trusted_silent};
+    return;
+  }
   answer_.source = witness.source;
   answer_.text.swap(outcome.output);
   answer_.seconds = outcome.cpu_seconds;
@@ -96,13 +102,8 @@ void Trusted::ask_oracle(size_t index) {
     const bool fatal = smallest && (crashed || !reference_);
     if (!crashed && !fatal) oracle_useless_ = true;
     answer_.trouble = trouble_with(oracle.name(), outcome, fatal);
-  } else if (!is_blank(outcome.output)) {
-    longest_answered_ = std::max(longest_answered_, input.size());
-    take(oracle, outcome);
-  } else if (setup_.tally->has(Doubt::oracle_silent) && !is_smallest(input)) {
-    answer_.trouble = {Doubt::oracle_silent};
   } else {
-    take(oracle, outcome);
+    take(oracle, input, outcome);
   }
 }
 
@@ -120,7 +121,7 @@ Answer& Trusted::answer(size_t index) {
       reference.batch.at(index, only_one ? inputs_.first(index + 1) : inputs_, reference.runner,
                          setup_.lenient(setup_.patience()), setup_.clock);
   if (outcome.ok()) {
-    take(reference, outcome);
+    take(reference, inputs_[index], outcome);
   } else if (!answer_.trouble || answer_.trouble->doubt != Doubt::trusted_broken) {
     const bool fatal = outcome.status == runner::Status::crash && is_smallest(inputs_[index]) &&
                        !run_fresh(reference, inputs_[index], setup_.patience()).ok();

@@ -33,6 +33,8 @@ class Trusted {
     Answer::Source source;
     runner::Runner runner;
     Batch batch;
+    size_t longest_answered = 0;  ///< input, of those for which it printed something
+    bool falls_silent = false;
 
     std::string name() const {
       return "the " + std::string(to_string(source)) + " " + runner.program().name();
@@ -43,16 +45,18 @@ class Trusted {
   /// Whether every size, length and value is within a few steps of the simplest that the spec allows.
   bool is_smallest(std::string_view input);
   void ask_oracle(size_t index);
-  void take(Witness& witness, runner::Outcome& outcome);
+  void take(Witness& witness, std::string_view input, runner::Outcome& outcome);
   Witness* reference_for(size_t engine);
 
   runner::Outcome run_fresh(Witness& witness, std::string_view input, double seconds);
   Answer ask_fresh(Witness& witness, std::string_view input, double seconds);
   bool is_steady(Witness& witness, std::string_view input, const Answer& answer, Comparison& comparison);
-  std::optional<Undecided> gives_up(std::string_view input, const Answer& answer, std::string_view other,
-                                    runner::Runner& rival);
-  bool stops_short_when_smallest(std::string_view input, runner::Runner& rival);
-  void require_output(std::string_view input);
+  std::optional<Undecided> gives_up(Witness& witness, std::string_view input, const Answer& answer,
+                                    std::string_view other, runner::Runner& rival);
+  bool stops_short_when_smallest(Witness& witness, std::string_view input, runner::Runner& rival);
+  void require_output(Witness& witness, std::string_view input);
+  std::variant<Answer, Undecided> arbitrate(std::string_view input, const Answer& oracles,
+                                            const Answer& references);
   std::optional<std::string> sanitizer_report(std::string_view input);
 
   const Setup& setup_;
@@ -71,7 +75,6 @@ class Trusted {
   int patient_waits_ = 2;        ///< left for an oracle that has not answered yet
   bool oracle_useless_ = false;  ///< it is too slow for the smallest cases
   size_t slow_from_ = SIZE_MAX;  ///< bytes of input
-  size_t longest_answered_ = 0;  ///< input, of those for which the oracle printed something
 };
 
 /// Whether a text has no token.

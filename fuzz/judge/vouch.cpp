@@ -41,28 +41,28 @@ bool Trusted::is_steady(Witness& witness, std::string_view input, const Answer& 
   return true;
 }
 
-/// Throws if the oracle prints nothing, whatever it is asked.
-void Trusted::require_output(std::string_view input) {
+/// Throws if the program prints nothing, whatever it is asked.
+void Trusted::require_output(Witness& witness, std::string_view input) {
   constexpr uint64_t kTries = 60;
-  if (longest_answered_ > 0 || !setup_.spec) return;
+  if (witness.longest_answered > 0 || !setup_.spec) return;
   generators::Generator generator(*setup_.spec);
   const Timer timer(setup_.clock, 2);
   for (uint64_t number = 0; number < kTries && !timer.expired(); ++number) {
     generator.generate(static_cast<generators::Size>(number % 3), 1, number, scratch_);
     const std::string text = spec::print(*setup_.spec, scratch_);
-    if (in_domain(text) && !is_blank(ask_fresh(*oracle_, text, setup_.patience()).text)) return;
+    if (in_domain(text) && !is_blank(ask_fresh(witness, text, setup_.patience()).text)) return;
   }
   const FirstText& wrote = setup_.tally->wrote;
   journal_.raise({Doubt::trusted_broken,
-                  oracle_->name() + " prints nothing on any case" +
+                  witness.name() + " prints nothing on any case" +
                       (wrote.claimed() ? "; " + wrote.text() + ", which --output-file can name" : "")},
                  input);
 }
 
-/// An engine that prints too much does so on some of the smallest cases too; an oracle gives up only on
-/// larger ones.
-bool Trusted::stops_short_when_smallest(std::string_view input, runner::Runner& rival) {
-  if (!setup_.spec) return input.size() <= longest_answered_;
+/// An engine that prints too much does so on some of the smallest cases too; a trusted program gives up only
+/// on larger ones.
+bool Trusted::stops_short_when_smallest(Witness& witness, std::string_view input, runner::Runner& rival) {
+  if (!setup_.spec) return input.size() <= witness.longest_answered;
   if (is_smallest(input)) return true;
   struct Done {};
   const Timer timer(setup_.clock, 3);
@@ -71,8 +71,8 @@ bool Trusted::stops_short_when_smallest(std::string_view input, runner::Runner& 
   const spec::Spec& spec = *setup_.whole_spec();
   generators::Shrinker shrinker(
       spec, spec::read(spec, input), [&](const spec::Case&, const std::string& text) {
-        const runner::Outcome& answer = oracle_->runner.run(
-            text, setup_.lenient(std::min(oracle_->batch.least_seconds + 0.5, setup_.patience())));
+        const runner::Outcome& answer = witness.runner.run(
+            text, setup_.lenient(std::min(witness.batch.least_seconds + 0.5, setup_.patience())));
         if (!answer.ok() || !stops_short(answer.output, rival.run(text, limits).output)) return false;
         reached = reached || is_smallest(text);
         return true;
@@ -88,19 +88,23 @@ bool Trusted::stops_short_when_smallest(std::string_view input, runner::Runner& 
   return reached;
 }
 
-std::optional<Undecided> Trusted::gives_up(std::string_view input, const Answer& answer,
+std::optional<Undecided> Trusted::gives_up(Witness& witness, std::string_view input, const Answer& answer,
                                            std::string_view other, runner::Runner& rival) {
   if (!stops_short(answer.text, other)) return {};
   const bool silent = is_blank(answer.text);
-  if (silent) require_output(input);
-  const Doubt doubt = silent ? Doubt::oracle_silent : Doubt::oracle_stops_short;
-  if (setup_.tally->has(doubt) ? is_smallest(input) : stops_short_when_smallest(input, rival)) return {};
+  if (silent) require_output(witness, input);
+  const Doubt doubt = silent ? Doubt::trusted_silent : Doubt::trusted_stops_short;
+  if (setup_.tally->has(doubt) ? is_smallest(input) : stops_short_when_smallest(witness, input, rival))
+    return {};
+  witness.falls_silent |= silent;
   return Undecided{
       doubt,
-      fmt::format("{} prints {} on some cases, but not on the smallest. It seems to give up there, so no "
-                  "engine is blamed; say what it can answer with --oracle-where",
-                  oracle_->name(),
-                  silent ? "nothing" : "only the first part of " + rival.program().name() + "'s output")};
+      fmt::format(
+          "{} prints {} on some cases, but not on the smallest. It seems to give up there, so no "
+          "engine is blamed{}",
+          witness.name(),
+          silent ? "nothing" : "only the first part of " + rival.program().name() + "'s output",
+          witness.source == Answer::Source::oracle ? "; say what it can answer with --oracle-where" : "")};
 }
 
 std::optional<std::string> Trusted::sanitizer_report(std::string_view input) {
@@ -151,27 +155,34 @@ std::variant<Answer, Undecided> Trusted::vouch(std::string_view input, const Fai
     second = ask_fresh(*oracle_, input, 1);
   const Answer& oracles = by_oracle ? fresh : second;
   const Answer& references = by_oracle ? second : fresh;
-  if (!oracles) return references;
-  if (references && comparison.accepts(input, oracles, references.text)) return oracles;
+  if (oracles && references && comparison.accepts(input, oracles, references.text)) return oracles;
+  if (!second) {
+    if (auto doubt = gives_up(first, input, fresh, failure.output, engine)) return std::move(*doubt);
+    const auto report = by_oracle ? sanitizer_report(input) : std::nullopt;
+    if (!report) return fresh;
+    return Undecided{
+        Doubt::oracle_unsound,
+        fmt::format("{} and the oracle disagree, but {}. Mend it, or give --reference or --oracle-where",
+                    engine.program().name(), *report)};
+  }
+  return arbitrate(input, oracles, references);
+}
 
-  std::optional<Undecided> fault = references
-                                       ? gives_up(input, oracles, references.text, reference_.value().runner)
-                                       : gives_up(input, oracles, failure.output, engine);
-  if (const auto report = fault ? std::nullopt : sanitizer_report(input)) {
-    fault = references
-                ? Undecided{Doubt::trusted_failed, *report + " on some cases, so the reference judges those"}
-                : Undecided{Doubt::oracle_unsound, engine.program().name() +
-                                                       " and the oracle disagree, but " + *report +
-                                                       ". Mend it, or give --reference or --oracle-where"};
-  }
-  if (!references) return fault ? std::variant<Answer, Undecided>(*fault) : oracles;
-  if (!fault) {
-    return Undecided{Doubt::trusted_disagree, fmt::format("{} and {} disagree, so one of them is wrong",
-                                                          oracle_->name(), reference_->name())};
-  }
-  journal_.raise(
-      {fault->doubt == Doubt::oracle_stops_short ? Doubt::trusted_failed : fault->doubt, fault->why}, input);
-  return references;
+/// The two differ. One is believed only if the other shows itself to be at fault.
+std::variant<Answer, Undecided> Trusted::arbitrate(std::string_view input, const Answer& oracles,
+                                                   const Answer& references) {
+  const auto overrule = [&](const std::string& why, const Answer& standing) {
+    journal_.raise({Doubt::trusted_failed, why}, input);
+    return standing;
+  };
+  if (const auto doubt = gives_up(*oracle_, input, oracles, references.text, reference_->runner))
+    return overrule(doubt->why, references);
+  if (const auto doubt = gives_up(*reference_, input, references, oracles.text, oracle_->runner))
+    return overrule(doubt->why, oracles);
+  if (const auto report = sanitizer_report(input))
+    return overrule(*report + " on some cases, so the reference judges those", references);
+  return Undecided{Doubt::trusted_disagree, fmt::format("{} and {} disagree, so one of them is wrong",
+                                                        oracle_->name(), reference_->name())};
 }
 
 }  // namespace lockstep::fuzz

@@ -5,7 +5,6 @@ namespace {
 
 constexpr double kSliceSeconds = 0.01;
 constexpr size_t kHeadStartCases = 24;
-constexpr double kHeadStartShare = 0.4;
 /// The costly tasks get this part of the budget at once, and then this many times what the cheap ones have
 /// had.
 constexpr double kOpeningShare = 1.0 / 6;
@@ -22,8 +21,7 @@ Scheduler::Scheduler(Clock clock, const std::vector<Claim>& claims, const Option
 }
 
 bool Scheduler::is_due(const Task& task) const {
-  const bool head_start =
-      early_cases_ < kHeadStartCases && cheap_seconds_ + costly_seconds_ < kHeadStartShare * options_.budget;
+  const bool head_start = early_cases_ < kHeadStartCases;
   return hurried_ || (charged_ >= task.claim.delay && (task.claim.early || !head_start));
 }
 

@@ -39,8 +39,11 @@ std::vector<std::string> names_in(const std::filesystem::path& directory, const 
       warn(fmt::format("{} is not a regular file; skipped", entry->path().string()));
     }
   }
-  if (error && error != std::errc::no_such_file_or_directory)
+  if (error == std::errc::not_a_directory) {
+    warn(fmt::format("{} is not a directory; skipped", directory.string()));
+  } else if (error && error != std::errc::no_such_file_or_directory) {
     throw std::runtime_error(fmt::format("cannot read {}: {}", directory.string(), error.message()));
+  }
   std::ranges::sort(names);
   return names;
 }

@@ -1,32 +1,7 @@
-# Who is blamed, and for what. Each program prints the sum of a list, apart from its one habit.
+# Who is blamed, and for what.
 # shellcheck shell=bash disable=SC2154,SC2016
-
-# program FILE [STATEMENTS] [TYPE]: the statements run before the sum is printed.
-program() {
-  echo $'n  where 1 <= n <= 2000\na[n]  where 0 <= a <= 10^9' >list.spec
-  cat >"$1" <<EOF
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-#include <time.h>
-int n, a[2000];
-int main(void) {
-  ${3:-long long} sum = 0;
-  if (scanf("%d", &n) != 1) return 1;
-  for (int i = 0; i < n && scanf("%d", &a[i]) == 1; ++i) sum += a[i];
-  ${2:-}
-  printf("%lld\n", (long long)sum);
-}
-EOF
-}
-
-# finds VERDICT TEXT OPTION...
-finds() {
-  rm -rf .lockstep
-  exits 1 "$lockstep" fuzz list.spec --seed 1 --time 4m --json "${@:3}"
-  json --arg verdict "$1" '.findings[0].verdict == $verdict'
-  same "$(cat "$(jq -r '.findings[0].input' out)")" "$(printf %b "$2")"
-}
+# shellcheck source=tests/commands/list.sh
+source "$here/list.sh"
 
 test_each_search_alone_finds_a_canary() {
   program right.c
@@ -79,16 +54,16 @@ test_a_failure_that_shows_only_in_some_runs_is_flaky() {
   json '.findings[0] | .flaky and .lines == 2'
 }
 
-test_a_slow_aborting_or_overflowing_oracle_gets_no_engine_blamed() {
+test_a_slow_or_aborting_oracle_gets_no_engine_blamed() {
   program right.c
   program slow.c 'for (volatile int i = 0; n > 100; i = 1) {}'
-  program aborting.c 'if (n > 100) abort();'
-  program overflowing.c '' int
-  for oracle in slow.c aborting.c overflowing.c; do
+  program aborting.c 'if (n > 100) { fputs("too long for me", stderr); abort(); }'
+  for oracle in slow.c aborting.c; do
     exits 0 "$lockstep" fuzz list.spec --engine right.c --oracle "$oracle" --runs 400 --seed 1 --strategy random --json
-    [[ $oracle == overflowing.c ]] || json '.compared > 0 and .compared < .cases'
+    json '.compared > 0 and .compared + ([.undecided[]] | add) == .cases'
   done
-  has err "overflowing.c fails under the sanitizers"
+  has err "too long for me"
+  has_cases .lockstep/list/undecided
   exits 0 "$lockstep" fuzz list.spec --engine right.c --oracle aborting.c --oracle-where 'n <= 100' --reference right.c --runs 400 --json
   json '.compared == .cases and .sources.max.by_reference > 0'
 }

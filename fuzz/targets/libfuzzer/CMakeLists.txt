@@ -14,7 +14,7 @@ include(${root}/cmake/Embed.cmake)
 include_directories(${root} ${root}/include)
 
 file(GLOB_RECURSE spec_sources CONFIGURE_DEPENDS ${root}/spec/*.cpp)
-file(GLOB generator_sources CONFIGURE_DEPENDS ${root}/generators/*.cpp)
+file(GLOB generator_sources CONFIGURE_DEPENDS ${root}/generators/*.cpp ${root}/generators/profiles/*.cpp)
 list(FILTER generator_sources EXCLUDE REGEX "/(rapidcheck|libfuzzer|enumerator|reach)\\.cpp$")
 add_library(spec OBJECT ${spec_sources})
 add_library(generators OBJECT ${generator_sources})

@@ -1,6 +1,7 @@
 // Any bytes as a spec: it is refused with a SpecError, or its cases are valid.
 #include "fuzz/targets/libfuzzer/harness.hpp"
 #include "generators/mutator.hpp"
+#include "generators/profiles/styles.hpp"
 
 namespace lockstep::fuzz {
 namespace {
