@@ -11,7 +11,7 @@ test_no_command_passes_over_a_disagreement_with_an_unsound_oracle() {
   exits 1 "$lockstep" minimise list.spec big.in --engine narrow.c --oracle right.c --time 1s
   local where='n == 5, a >= 10^9 - 1' pair=(--engine narrow.c --oracle stray.c --json)
   exits 2 "$lockstep" replay list.spec "${pair[@]}"
-  json '.undecided["oracle-unsound"] > 0 and (.fixed // 0) == 0'
+  json '.undecided["oracle-unsound"] > 0 and .fixed == []'
   exits 2 "$lockstep" verify list.spec --where "$where" "${pair[@]}"
   exits 2 "$lockstep" minimise list.spec big.in "${pair[@]}"
   exits 2 "$lockstep" fuzz list.spec --time 4m --seed 1 "${pair[@]}"
