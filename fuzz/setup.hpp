@@ -61,7 +61,7 @@ struct Setup {
   double patience() const { return std::max(5.0, 2 * limits.cpu_seconds); }
   /// For a program that is not held to the problem's limits.
   runner::Limits lenient(double seconds) const {
-    return {seconds, std::max<uint64_t>(limits.memory_bytes, uint64_t{2} << 30), limits.output_bytes};
+    return {seconds, std::max<uint64_t>(limits.memory_bytes, uint64_t{2} << 30), limits.output_bytes, true};
   }
   /// Builds every program's plain variant, on all cores. Throws CompileError.
   void build() const;

@@ -190,6 +190,21 @@ constexpr Habit kHabits[] = {
                    d.count);
      }},
     {"multiples", 1, multiple},
+    {"mixed magnitudes", 3,
+     [](const Draw& d) {
+       Random fixed = d.fixed(2);
+       const Int middle = logarithmic(d.range, fixed);
+       const Int small = d.range.simplest() + d.random.below(4);
+       const Int values[] = {small,
+                             small,
+                             d.range.high,
+                             d.random.within(d.range),
+                             middle + jitter(d),
+                             logarithmic(d.range, d.random)};
+       return d.random.pick(values);
+     }},
+    {"mirrored", 1,
+     [](const Draw& d) { return d.fixed(std::min(d.index, d.count - 1 - d.index)).within(d.range); }},
     {"square root of the top", 0, [](const Draw& d) { return square_root(2 * d.range.high) + 1; }},
     {"half of the top", 0, [](const Draw& d) { return d.range.low + width(d) / 2; }},
     {"alternating ends", 0, [](const Draw& d) { return d.index % 2 == 0 ? d.range.low : d.range.high; }},

@@ -1,6 +1,7 @@
 #include "generators/mutator.hpp"
 
 #include "generators/profiles/styles.hpp"
+
 namespace lockstep::generators {
 namespace {
 
@@ -275,6 +276,60 @@ std::string_view Mutator::mutate(Case& input, uint64_t seed, Size size) {
     if (sizes && repair(input, *sizes, random, size)) return mutation.name;
   }
   return {};
+}
+
+bool Mutator::steer(Case& input, Int from, Int to, uint64_t seed) {
+  Random random(seed);
+  draft_ = input;
+  std::vector<Spot> spots = numbers_of(spec_, draft_);
+  std::vector<Spot> equal;
+  std::ranges::copy_if(spots, std::back_inserter(equal),
+                       [&](const Spot& spot) { return spot.in(input) == from; });
+  std::string& letters = draft_.characters;
+  const size_t letter = from > ' ' && from <= '~' && to > ' ' && to <= '~'
+                            ? letters.find(static_cast<char>(from), random.below(letters.size() + 1))
+                            : std::string::npos;
+  if (letter != std::string::npos && (spots.empty() || random.one_in(2))) {
+    letters[letter] = static_cast<char>(to);
+  } else if (!equal.empty() && !random.one_in(4)) {
+    if (random.one_in(2)) equal = {random.pick(equal)};
+    for (const Spot& spot : equal) spot.in(draft_) = to;
+  } else if (!spots.empty()) {
+    const Spot spot = random.pick(spots);
+    const Int old = spot.in(input);
+    const Int part = (to - from) / (Int{1} << random.below(20));
+    const Int steered[] = {old + (to - from),
+                           old + (to - from),
+                           old - (to - from),
+                           old + part,
+                           old - part,
+                           old ^ from ^ to,
+                           from == 0 ? to : spec::saturating_multiply(old, to) / from};
+    spot.in(draft_) = random.pick(steered);
+  }
+  return repair(input, Sizes::from_header, random, Size::values);
+}
+
+bool Mutator::plant(Case& input, std::span<const Int> values, uint64_t seed) {
+  Random random(seed);
+  draft_ = input;
+  const Edit edit{spec_, roles_, draft_, random};
+  for (uint64_t left = 1 + random.below(4); left > 0; --left) {
+    const Int value = random.pick(values) + (random.one_in(3) ? random.within({-1, 1}) : 0);
+    std::vector<Spot> spots = numbers_of(spec_, draft_);
+    std::erase_if(spots, [&](const Spot& spot) {
+      return !spec_.fields[spot.field].range.contains(value) ||
+             (roles_[spot.field].kind == Role::Kind::size && value > Int{max_items()});
+    });
+    const auto chosen = edit.any_of(spots);
+    if (!chosen) continue;
+    const bool everywhere = random.one_in(8);
+    for (const Spot& spot : spots) {
+      if (everywhere && spot.field == chosen->field) spot.in(draft_) = value;
+    }
+    chosen->in(draft_) = value;
+  }
+  return repair(input, Sizes::from_header, random, Size::values);
 }
 
 bool Mutator::cross(Case& input, const Case& other, uint64_t seed) {

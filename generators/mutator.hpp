@@ -17,6 +17,11 @@ class Mutator {
   std::string_view mutate(Case& input, uint64_t seed, Size size = Size::values);
   /// Splices rounds, elements or text of another valid case into this one.
   bool cross(Case& input, const Case& other, uint64_t seed);
+  /// Tries to make a value that a program has computed, `from`, into `to`: as if it were a number or a letter
+  /// of the case, or a sum or a difference of them.
+  bool steer(Case& input, Int from, Int to, uint64_t seed);
+  /// Gives some numbers one of these values, or a neighbour of it.
+  bool plant(Case& input, std::span<const Int> values, uint64_t seed);
 
   /// No mutation makes a case larger than this many lines, values and characters.
   size_t& max_items() { return builder_.max_items; }

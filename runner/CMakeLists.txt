@@ -10,7 +10,7 @@ target_link_options(lockstep_trace_pc INTERFACE LINKER:--wrap=__sanitizer_cov_tr
 
 lockstep_library(runner
   SOURCES batch.cpp builds.cpp cache.cpp checker.cpp executor.cpp files.cpp forked.cpp hosted.cpp java.cpp keeper.cpp
-          language.cpp lines.cpp native.cpp posix.cpp processes.cpp program.cpp report.cpp runner.cpp
+          language.cpp lines.cpp native.cpp posix.cpp processes.cpp program.cpp prologue.cpp report.cpp runner.cpp
           stop.cpp tokens.cpp watchdog.cpp
   LIBS lockstep_trace_pc Threads::Threads ${XXHASH_LIBRARY})
 
@@ -19,3 +19,5 @@ lockstep_embed(lockstep_runner runner_runtime $<TARGET_FILE:lockstep_runtime>)
 lockstep_embed(lockstep_runner runner_allocation $<TARGET_FILE:lockstep_allocation>)
 lockstep_embed(lockstep_runner runner_preload $<TARGET_FILE:lockstep_preload>)
 lockstep_embed(lockstep_runner runner_fork_server ${CMAKE_CURRENT_SOURCE_DIR}/runtime/fork_server.py)
+lockstep_embed(lockstep_runner runner_first_read ${CMAKE_CURRENT_SOURCE_DIR}/runtime/first_read.py)
+lockstep_embed(lockstep_runner runner_java_host ${CMAKE_CURRENT_SOURCE_DIR}/runtime/Host.java)

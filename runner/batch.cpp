@@ -33,7 +33,7 @@ class Snapshot : public BatchExecutor {
  private:
   Server start(const Link& link, bool is_new, const Budget& budget) override {
     if (is_new) {
-      keeper_.emplace(Keeper::Setup{.fds = {-1, -1, -1, link.counters.fd(), link.memory.fd(),
+      keeper_.emplace(Keeper::Setup{.fds = {-1, -1, -1, target().counters.fd(), link.memory.fd(),
                                             link.request_bell.get(), link.reply_bell.get()},
                                     .environment = target().environment(protocol::kSnapshotMode)});
     }
@@ -63,7 +63,6 @@ BatchExecutor::Link::Link(const Target& target, std::uint64_t input_capacity, st
     : input_capacity(input_capacity),
       output_capacity(output_capacity),
       memory(outputs_offset() + protocol::kBatchOutputBytes + output_capacity, reach_of(target)),
-      counters(target.variant, reach_of(target)),
       request_bell(make_bell()),
       reply_bell(make_bell()) {}
 
@@ -170,12 +169,14 @@ Executor::Result BatchExecutor::run(std::span<const std::string_view> inputs, co
   connect(inputs[0].size(), budget);
   const std::uint32_t count = submit(inputs, budget);
   Watchdog watchdog(server_.pid, Watchdog::Subject::server, budget);
+  watchdog.allow(budget.start_up_seconds);
   Status broken = Status::ok;
   if (await(watchdog, broken)) {
     const std::uint32_t ran = collect(count, budget, outcomes);
     // The kernel's record of a process's peak cannot be taken back.
     if (ran == 0 || outcomes[ran - 1].status == Status::memory_limit) stop();
-    return {ran, ran == 0 ? "it wrote over lockstep's memory" : ""};
+    return {ran, ran == 0 ? "it wrote over lockstep's memory" : "",
+            static_cast<double>(link_->channel().start_up_nanoseconds) * 1e-9};
   }
 
   Ending ending{.wait_status = static_cast<int>(stop().wait_status)};
@@ -183,9 +184,10 @@ Executor::Result BatchExecutor::run(std::span<const std::string_view> inputs, co
   const protocol::Channel& channel = link_->channel();
   const std::uint32_t ran = collect(count, budget, outcomes);
   std::vector<Edge> edges;
-  link_->counters.drain(edges);
+  target_.counters.drain(edges);
   if (ran == count || (ran > 0 && !outcomes[ran - 1].ok())) return {ran, ""};
-  if (channel.serving == 0) return {ran, "its snapshot did not start, as where seccomp is denied"};
+  if (channel.serving == 0 && broken == Status::ok)
+    return {ran, "its snapshot did not start, as where seccomp is denied"};
   if (channel.refused != 0) {
     const long call = static_cast<long>(channel.refused) - 1;
     return {ran, (call == SYS_openat ? "it opens a file" : "it makes system call " + std::to_string(call)) +

@@ -20,7 +20,6 @@ class BatchExecutor : public Executor {
     std::uint64_t input_capacity;
     std::uint64_t output_capacity;  // for one case
     SharedMemory memory;
-    EdgeCounters counters;
     Fd request_bell;
     Fd reply_bell;
   };

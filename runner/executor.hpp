@@ -13,6 +13,18 @@ namespace lockstep::runner {
 // Larger inputs get a fresh process: it costs little beside them, and leaves no server bloated.
 inline constexpr std::size_t kMaxServedInput = 2 << 20;
 
+// The coverage variant's counters; for the other variants this holds nothing.
+class EdgeCounters {
+ public:
+  EdgeCounters(Variant variant, SharedMemory::Reach reach);
+  int fd() const { return memory_ ? memory_->fd() : -1; }
+  protocol::Counters* get() const { return memory_ ? memory_->as<protocol::Counters>() : nullptr; }
+  void drain(std::vector<Edge>& edges) const;
+
+ private:
+  std::optional<SharedMemory> memory_;
+};
+
 // What all executors of one Runner share. It outlives them.
 struct Target {
   Artifact artifact;
@@ -20,6 +32,7 @@ struct Target {
   Variant variant;
   RunOptions options;
   Reporter reporter;
+  EdgeCounters counters{variant, function ? SharedMemory::forks : SharedMemory::programs};
 
   // With the limits filled in, and the arguments after them.
   Words command(const Words& words, const Budget& budget) const;
@@ -30,7 +43,8 @@ class Executor {
  public:
   struct Result {
     std::size_t ran = 0;
-    std::string refusal;  // why the next input cannot be run on this tier, if it cannot
+    std::string refusal;          // why the next input cannot be run on this tier, if it cannot
+    double start_up_seconds = 0;  // that each of these runs was spared
   };
 
   virtual ~Executor() = default;
@@ -52,17 +66,5 @@ std::unique_ptr<FreshExecutor> make_spawn(Target& target, char mode = '-');
 
 std::unique_ptr<Executor> make_function_host(Target& target);
 std::unique_ptr<FreshExecutor> make_fresh_function_host(Target& target);
-
-// The coverage variant's counters; for the other variants this holds nothing.
-class EdgeCounters {
- public:
-  EdgeCounters(Variant variant, SharedMemory::Reach reach);
-  int fd() const { return memory_ ? memory_->fd() : -1; }
-  protocol::Counters* get() const { return memory_ ? memory_->as<protocol::Counters>() : nullptr; }
-  void drain(std::vector<Edge>& edges) const;
-
- private:
-  std::optional<SharedMemory> memory_;
-};
 
 }  // namespace lockstep::runner

@@ -68,7 +68,7 @@ class FunctionHost : public BatchExecutor {
     protocol::Channel& channel = link.channel();
     channel.inherited_bytes = private_bytes(getpid());
     const std::uint64_t inherited_peak = peak_resident();
-    protocol::Counters* const counters = link.counters.get();
+    protocol::Counters* const counters = target().counters.get();
     const Function& function = target().function;
     std::string answer;
     const auto run_case = [&](protocol::Slot& slot, const char* input, char* output) {

@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <cctype>
 
+#include "runner/embedded.hpp"
+#include "runner/native.hpp"
+
 namespace lockstep::runner {
 namespace {
 
@@ -51,6 +54,67 @@ Outline outline_of(std::string_view source) {
   return outline;
 }
 
+std::string sibling_tool(const Source& source, const std::string& name) {
+  const std::string beside = std::filesystem::canonical(source.tool[0]).replace_filename(name);
+  return exists(beside) ? beside : find_executable(name).value_or(name);
+}
+
+// Joining strings through invokedynamic would cost a millisecond in each new class loader.
+Words javac(const Source& source, const std::string& classes) {
+  return {sibling_tool(source, "javac"),
+          "-J-XX:TieredStopAtLevel=1",
+          "-J-XX:-UsePerfData",
+          "-XDstringConcat=inline",
+          "-encoding",
+          "UTF-8",
+          "-cp",
+          classes,
+          "-d",
+          classes};
+}
+
+// Copies runtime/Host.java's classes into the build. Without them the program only runs more slowly.
+void add_host(const Build& build) try {
+  if (!exists(sibling_tool(build.source, "javac"))) return;
+  const Id entry = build.cache.obtain(hash_of(embedded::runner_java_host(), tool_identity(build.source)),
+                                      [&](ToolRunner& tools, const std::string& directory) {
+                                        const std::string file = tools.scratch() + "/Host.java";
+                                        write_file(file, embedded::runner_java_host());
+                                        Build{build.source, build.variant, build.cache, tools, directory}.run(
+                                            javac(build.source, directory + "/host") + Words{file});
+                                        return Words{};
+                                      });
+  std::filesystem::copy(build.cache.directory(entry) + "/host", build.directory + "/host",
+                        std::filesystem::copy_options::recursive);
+} catch (const CompileError&) {
+  return;
+}
+
+Artifact describe_machine(const Source& source, const std::string& directory, const Words& alone,
+                          const Words& hosted) {
+  const Words java{sibling_tool(source, "java"), "-Xss{stack}m",     "-Xmx{memory}m",
+                   "-XX:+UseSerialGC",           "-XX:-UsePerfData", "-DONLINE_JUDGE=true"};
+  Artifact artifact;
+  artifact.command = java + alone;
+  artifact.memory_allowance = 128 << 20;
+  artifact.start_up_seconds = 0.5;  // for loading the platform's classes
+  if (exists(directory + "/host")) {
+    artifact.reusing_command = java +
+                               Words{"-XX:+IgnoreUnrecognizedVMOptions",
+                                     "-XX:+UnlockDiagnosticVMOptions",
+                                     "-XX:-BytecodeVerificationRemote",
+                                     "-XX:-OmitStackTraceInFastThrow",
+                                     "--add-opens=java.base/java.io=ALL-UNNAMED",
+                                     "-cp",
+                                     directory + "/host",
+                                     "lockstep.Host"} +
+                               hosted;
+  } else {
+    artifact.handicap = "keeping one virtual machine needs javac 9 or later";
+  }
+  return artifact;
+}
+
 }  // namespace
 
 Words build_java(const Build& build) {
@@ -62,8 +126,7 @@ Words build_java(const Build& build) {
   const std::string file = build.tools.scratch() + "/" + named + ".java";
   const std::string classes = build.directory + "/classes";
   write_file(file, outline.text);
-  build.run(build.source.tool + Words{"-J-XX:TieredStopAtLevel=1", "-J-XX:-UsePerfData", "-encoding", "UTF-8",
-                                      "-cp", classes, "-d", classes, file});
+  build.run(javac(build.source, classes) + Words{file});
   // Class files hold a method's name, after its length, and its type as plain text.
   Words mains;
   std::error_code none;
@@ -78,24 +141,24 @@ Words build_java(const Build& build) {
   }
   if (mains.empty()) throw CompileError(build.source.path, "no class has a main method");
   write_file(build.directory + "/main", mains.front());
+  add_host(build);
   return {};
 }
 
 Artifact describe_java(const Source& source, const std::string& directory, const Cache& /*cache*/) {
-  std::string java = std::filesystem::canonical(source.tool[0]).replace_filename("java");
-  if (!exists(java)) java = find_executable("java").value_or("java");
-  Artifact artifact;
-  artifact.command = {java,
-                      "-Xss{stack}m",
-                      "-Xmx{memory}m",
-                      "-XX:+UseSerialGC",
-                      "-XX:-UsePerfData",
-                      "-DONLINE_JUDGE=true",
-                      "-cp",
-                      directory + "/classes",
-                      read_file(directory + "/main")};
-  artifact.memory_allowance = 128 << 20;
-  return artifact;
+  const Words program{directory + "/classes", read_file(directory + "/main")};
+  return describe_machine(source, directory, Words{"-cp"} + program, program);
+}
+
+Words build_jar(const Build& build) {
+  if (!build.source.text.starts_with("PK")) throw CompileError(build.source.path, "it is not a Java archive");
+  add_host(build);
+  return {};
+}
+
+// It stays where it is, since its manifest may name others beside it.
+Artifact describe_jar(const Source& source, const std::string& directory, const Cache& /*cache*/) {
+  return describe_machine(source, directory, {"-jar", source.path}, {source.path, "-"});
 }
 
 }  // namespace lockstep::runner

@@ -43,7 +43,9 @@ Artifact describe_python(const Source& source, const std::string& directory, con
   artifact.command = {interpreter, python_copy(source, directory)};
   const std::string server = cache.file("fork_server.py", embedded::runner_fork_server());
   artifact.fork_command = {interpreter, server, "fork", python_copy(source, directory)};
-  artifact.reusing_command = {interpreter, server, "reuse", python_copy(source, directory)};
+  artifact.reusing_command = {interpreter, server, cache.file("first_read.py", embedded::runner_first_read()),
+                              python_copy(source, directory)};
+  artifact.start_up_seconds = kLongestStartUp;
   // With one hash seed, a program that iterates over a set of strings repeats its findings.
   artifact.environment = {"PYTHONDONTWRITEBYTECODE=1", "PYTHONHASHSEED=0", "PYTHON_COLORS=0",
                           "PYTHONUNBUFFERED=", "ONLINE_JUDGE=1"};
@@ -90,6 +92,7 @@ const std::vector<Language>& languages() {
       {"Python", {".py"}, "python3", {}, build_python, describe_python},
       {"Rust", {".rs"}, "rustc", {}, build_rust, describe_rust},
       {"Java", {".java"}, "javac", {}, build_java, describe_java},
+      {"A Java archive", {".jar"}, "java", {}, build_jar, describe_jar},
   };
   return table;
 }

@@ -17,6 +17,8 @@ struct Source {
   std::string working_directory;
 };
 
+inline constexpr double kLongestStartUp = 10;
+
 // A finished build. In a word, "{stack}" and "{memory}" stand for those limits in megabytes.
 struct Artifact {
   Words command;
@@ -25,7 +27,8 @@ struct Artifact {
   Words fork_environment;
   Words reusing_command;  // a fork server whose children run many cases, in place of a snapshot
   bool snapshot = false;
-  std::string handicap;                // why it lacks a tier that its language has
+  double start_up_seconds = 0;  // how long a new server's first case may spend on what later ones are spared
+  std::string handicap;         // why it lacks a tier that its language has
   std::uint64_t memory_allowance = 0;  // for a virtual machine that enforces the limit itself
   std::string directory;               // in the cache; empty for a command line
 };

@@ -4,6 +4,7 @@
 #include <filesystem>
 
 #include "runner/embedded.hpp"
+#include "runner/prologue.hpp"
 
 namespace lockstep::runner {
 namespace {
@@ -17,6 +18,8 @@ constexpr const char* kWrapped[] = {"read",
                                     "__lseek64",
                                     "__fstat64",
                                     "__brk",
+                                    "time",
+                                    "_ZNSt13random_device9_M_getvalEv",
                                     "_exit",
                                     "__register_frame_info",
                                     "__deregister_frame_info"};
@@ -64,13 +67,14 @@ Words variant_flags(const Source& source, Variant variant) {
     case Variant::ordinary: return {};
     case Variant::coverage:
       // One stretch of code for the user's functions keeps their blocks in different slots, and the
-      // last two flags keep the branches as they were written.
-      if (is_clang(source)) return {"-g1", "-gdwarf-4", "-fsanitize-coverage=bb,no-prune,trace-pc"};
+      // last three flags keep each instruction in the branch that it was written in.
+      if (is_clang(source)) return {"-g1", "-gdwarf-4", "-fsanitize-coverage=bb,no-prune,trace-pc,trace-cmp"};
       return {"-g1",
               "-gdwarf-4",
-              "-fsanitize-coverage=trace-pc",
+              "-fsanitize-coverage=trace-pc,trace-cmp",
               "-fno-reorder-functions",
               "-fno-reorder-blocks-and-partition",
+              "-fno-move-loop-invariants",
               "-fno-ssa-phiopt",
               "-fno-thread-jumps"};
     case Variant::sanitized:
@@ -120,7 +124,7 @@ class Precompiled {
       : source_(source),
         cache_(cache),
         command_(std::move(command)),
-        prologue_(is_c(source) ? "" : precompilable_prologue(source.text)) {
+        prologue_(is_c(source) ? "" : split_prologue(source.text).header) {
     if (prologue_.empty()) return;
     const std::string place = source.flags.empty() ? "" : source.working_directory;
     key_ =
@@ -178,7 +182,9 @@ Words compile_object(const Build& build, const std::string& standard, bool preco
   const Source& source = build.source;
   const std::string copy = build.tools.scratch() + (is_c(source) ? "/lockstep-copy.c" : "/lockstep-copy.cpp");
   const std::string rule = build.tools.scratch() + "/rule";
-  write_file(copy, "#line 1 " + quoted_for_c(source.path) + "\n" + source.text);
+  const auto write_copy = [&](const std::string& text) {
+    write_file(copy, "#line 1 " + quoted_for_c(source.path) + "\n" + text);
+  };
   Words command = compile_command(source, build.variant, standard);
   const Precompiled precompiled(source, build.cache, command);
   if (!source.folder.empty()) command = command + Words{"-iquote", source.folder};
@@ -186,6 +192,7 @@ Words compile_object(const Build& build, const std::string& standard, bool preco
 
   if (precompile) precompiled.make();
   if (const std::optional<std::string> header = precompiled.find()) {
+    write_copy(split_prologue(source.text).rest);
     const ToolRunner::Result result =
         build.tools.run(command + Words{"-include", *header} + files, source.working_directory);
     if (result.ok) return read_dependencies(rule, source.working_directory) + precompiled.inputs();
@@ -195,6 +202,7 @@ Words compile_object(const Build& build, const std::string& standard, bool preco
       throw CompileError(source.path, result.output);
     }
   }
+  write_copy(source.text);
   build.run(command + files);
   return read_dependencies(rule, source.working_directory);
 }
@@ -277,6 +285,7 @@ Artifact describe_native(const Source& /*source*/, const std::string& directory,
   artifact.command = {directory + "/program"};
   if (tier != "spawn") artifact.fork_command = artifact.command;
   artifact.snapshot = tier == "snapshot";
+  artifact.start_up_seconds = artifact.snapshot ? kLongestStartUp : 0;
   if (!artifact.snapshot) artifact.handicap = "it does not link statically with lockstep's support";
   return artifact;
 }
@@ -293,36 +302,6 @@ void precompile_header(const Source& source, Variant variant, const Cache& cache
                        const std::string& plain_directory) {
   Precompiled(source, cache, compile_command(source, variant, read_file(plain_directory + "/standard")))
       .make();
-}
-
-std::string precompilable_prologue(std::string_view text) {
-  std::string prologue;
-  for (;;) {
-    text.remove_prefix(std::min(text.find_first_not_of(" \t\r\n"), text.size()));
-    if (text.starts_with("/*")) {
-      const std::size_t end = text.find("*/", 2);
-      if (end == std::string_view::npos || text.substr(0, end).find("*\\") != std::string_view::npos)
-        return "";
-      text.remove_prefix(end + 2);
-      continue;
-    }
-    const std::string_view whole = text.substr(0, text.find('\n'));
-    text.remove_prefix(whole.size());
-    const std::string_view line = whole.substr(0, whole.find("//"));
-    const std::size_t last = whole.find_last_not_of(" \t\r");
-    if (last == std::string_view::npos || whole[last] == '\\' || line.find("/*") != std::string_view::npos)
-      return "";
-    std::string packed(line);
-    std::erase_if(packed, [](char c) { return c == ' ' || c == '\t' || c == '\r'; });
-    if (packed.starts_with("#include<") && packed.ends_with('>')) {
-      prologue += packed + "\n";
-      if (packed == "#include<bits/stdc++.h>") return prologue;
-    } else if (packed.starts_with("#pragmaGCCoptimize") || packed.starts_with("#pragmaGCCtarget")) {
-      prologue.append(line).push_back('\n');
-    } else if (!packed.empty()) {
-      return "";
-    }
-  }
 }
 
 Id tool_identity(const Source& source) {

@@ -15,10 +15,6 @@ Words native_flags(const Source& source);
 void precompile_header(const Source& source, Variant variant, const Cache& cache,
                        const std::string& plain_directory);
 
-// The source's lines up to its #include <bits/stdc++.h>, without comments. Empty unless they are all
-// system includes and GCC's optimize and target pragmas, which mean the same when they are read twice.
-std::string precompilable_prologue(std::string_view text);
-
 // Changes when the tool is replaced, also behind a launcher such as ccache, rustup or pyenv.
 Id tool_identity(const Source& source);
 

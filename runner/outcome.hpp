@@ -12,6 +12,8 @@ struct Limits {
   double cpu_seconds = 1;
   std::uint64_t memory_bytes = std::uint64_t{256} << 20;  // peak resident; also the stack's size
   std::uint64_t output_bytes = std::uint64_t{64} << 20;
+  // What a fast tier does only once, before the program's first read, does not count towards the time.
+  bool spares_start_up = false;
 
   // How long a program may sleep. Time spent waiting for a core is not counted.
   double wall_seconds() const { return 2 * cpu_seconds + 1; }
@@ -28,6 +30,13 @@ struct Edge {
   std::uint32_t edge;   // below kEdgeSlots, and the same in every process of one build
   std::uint32_t count;  // at least 1; saturates at 2^32 - 1
   bool operator==(const Edge&) const = default;
+};
+
+// The unequal operands that came closest at one place in a program's code.
+struct Operands {
+  std::uint32_t site;
+  std::int64_t left;
+  std::int64_t right;
 };
 
 struct Outcome {

@@ -16,8 +16,7 @@ class Stage {
  public:
   Stage(Target& target, char mode, int server_fd)
       : target_(target),
-        counters_(target.variant, SharedMemory::programs),
-        keeper_({.fds = {input_.get(), output_.get(), errors_.get(), counters_.fd(), server_fd, -1, -1},
+        keeper_({.fds = {input_.get(), output_.get(), errors_.get(), target.counters.fd(), server_fd, -1, -1},
                  .environment = target.environment(mode)}) {
     fcntl(errors_.get(), F_SETFL, O_APPEND);  // so that it can be cut while the program runs
   }
@@ -60,7 +59,7 @@ class Stage {
     if (size > budget.output_bytes) ending.stopped = Status::output_limit;
     read_range(output, 0, ending.stopped == Status::ok ? size : std::min<std::uint64_t>(size, 4096),
                outcome.output);
-    counters_.drain(outcome.edges);
+    target_.counters.drain(outcome.edges);
     if (ending.wait_status != 0) throw_if_stopped();  // a signal for all of lockstep is not a crash
     target_.reporter.conclude(ending, budget, read_tail(errors_, kErrorTailBytes), outcome);
     outcome.wrote = size == 0 ? stray_file() : "";
@@ -92,7 +91,6 @@ class Stage {
   Fd input_ = memory_file();
   Fd output_ = memory_file();
   Fd errors_ = memory_file();
-  EdgeCounters counters_;
   Keeper keeper_;
 };
 
@@ -131,27 +129,51 @@ class ForkServer : public Executor {
     if (server_ != 0 &&
         (!budget.same_memory(started_with_) || budget.output_bytes > started_with_.output_bytes))
       stop();
-    if (server_ == 0 && !start(budget)) return {0, "its fork server did not start"};
+    const bool is_new = server_ == 0;
+    if (is_new && !start(budget)) return {0, "its fork server did not start"};
     stage_.prepare(inputs[0]);
     send(socket(), "r", 1, MSG_NOSIGNAL);
-    Watchdog watchdog(server_, Watchdog::Subject::children, budget);
+    Watchdog watchdog(server_, Watchdog::Subject::server, budget);
+    watchdog.allow(is_new ? budget.start_up_seconds : 0);
     Status broken = Status::ok;
     protocol::Ended ended{};
-    const bool replied = stage_.watch({socket(), stage_.keeper().fd()}, watchdog, budget, broken) == 0 &&
-                         recv(socket(), &ended, sizeof ended, 0) == sizeof ended;
-    if (!replied) ended.wait_status = SIGKILL;
-    if (!replied || ended.left_children != 0) stop();
+    bool replied = receive(watchdog, budget, broken, ended);
+    if (replied && ended.server != 0) {
+      server_ = static_cast<int>(ended.server);
+      start_up_seconds_ = Ending::from(ended).cpu_seconds;
+      watchdog = Watchdog(server_, Watchdog::Subject::server, budget);
+      replied = receive(watchdog, budget, broken, ended);
+    } else if (is_new && !replied) {
+      stop();
+    }
+    // A server that can be kept need not start up again.
+    const bool kept = replied ? ended.left_children == 0 : broken != Status::ok && server_ != 0 && end_case();
+    if (!replied) ended = {.wait_status = SIGKILL};
+    if (!kept && server_ != 0) stop();
     Ending ending = Ending::from(ended);
     if (broken != Status::ok) ending.stop(broken, watchdog);
     stage_.collect(ending, budget, outcomes[0]);
     if (!replied && broken == Status::ok) return {0, "it ended its fork server"};
-    return {1, ""};
+    return {1, "", start_up_seconds_};
   }
 
  private:
   int socket() const { return sockets_.first.get(); }
 
+  bool receive(Watchdog& watchdog, const Budget& budget, Status& broken, protocol::Ended& message) {
+    return stage_.watch({socket(), stage_.keeper().fd()}, watchdog, budget, broken) == 0 &&
+           recv(socket(), &message, sizeof message, 0) == sizeof message;
+  }
+
+  bool end_case() {
+    protocol::Ended ended{};
+    return kill_children(server_) && wait_readable({socket()}, 1) == 0 &&
+           recv(socket(), &ended, sizeof ended, 0) == sizeof ended && ended.wait_status == SIGKILL &&
+           ended.left_children == 0;
+  }
+
   bool start(const Budget& budget) {
+    start_up_seconds_ = 0;
     stage_.prepare("");
     protocol::Launch launch = stage_.launch(budget);
     launch.adopts_orphans = true;
@@ -162,10 +184,7 @@ class ForkServer : public Executor {
     Watchdog watchdog(server_, Watchdog::Subject::process, patient);
     Status broken = Status::ok;
     protocol::Ended hello{};
-    if (stage_.watch({socket(), stage_.keeper().fd()}, watchdog, patient, broken) == 0 &&
-        recv(socket(), &hello, sizeof hello, 0) == sizeof hello) {
-      return true;
-    }
+    if (receive(watchdog, patient, broken, hello)) return true;
     stop();
     return false;
   }
@@ -185,6 +204,7 @@ class ForkServer : public Executor {
   std::pair<Fd, Fd> sockets_;
   Stage stage_;
   int server_ = 0;
+  double start_up_seconds_ = 0;
   Budget started_with_;
 };
 

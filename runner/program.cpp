@@ -13,7 +13,7 @@ namespace lockstep::runner {
 namespace {
 
 // Raise it when a change to how a language is built makes older entries wrong.
-constexpr std::string_view kBuildVersion = "2";
+constexpr std::string_view kBuildVersion = "3";
 constexpr std::uintmax_t kMaxSourceBytes = 64 << 20;
 
 std::string known_extensions() {
@@ -105,6 +105,7 @@ Id Recipe::key() const {
     for (const char* variable : {"CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "LIBRARY_PATH"}) {
       facts.push_back(environment(variable));
     }
+    facts.emplace_back(embedded::runner_java_host());
     progress().key = hash_of(facts, hash_of(embedded::runner_runtime(), tool_identity(source)));
   }
   return progress().key;
@@ -170,8 +171,10 @@ Program Program::from_argument(const std::string& text, const BuildOptions& opti
   const Words words = exists(text) ? Words{text} : split_words(text);
   if (words.empty() || words[0].empty()) throw std::runtime_error("a program's name is empty");
   const Language* const language = is_regular_file(words.back()) ? language_of(words.back()) : nullptr;
-  if (language && words.size() == 1)
-    return Program(source_recipe(text, *language, read_source(words[0]), options));
+  const bool runs_jar =
+      words.size() == 3 && words[0] == "java" && words[1] == "-jar" && extension(words[2]) == ".jar";
+  if (language && (words.size() == 1 || runs_jar))
+    return Program(source_recipe(text, *language, read_source(words.back()), options));
   if (language && language->name == "Python" && words.size() == 2 && is_python(words[0])) {
     Source source = read_source(words[1]);
     source.tool = {words[0]};
@@ -204,6 +207,7 @@ Program Program::from_model(const std::string& name, Model model) {
 
 const std::string& Program::name() const { return recipe_->name; }
 const std::string& Program::source_path() const { return recipe_->source_path; }
+std::string_view Program::source_text() const { return recipe_->source.text; }
 bool Program::is_function() const { return static_cast<bool>(recipe_->function); }
 
 bool Program::supports(Variant variant) const {

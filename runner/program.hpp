@@ -70,6 +70,7 @@ class Program {
   const std::string& name() const;
   // The absolute path of the user's source file; empty when there is none.
   const std::string& source_path() const;
+  std::string_view source_text() const;
   bool is_function() const;
 
   bool supports(Variant variant) const;

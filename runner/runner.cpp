@@ -20,6 +20,7 @@ constexpr std::pair<Tier, std::string_view> kTierNames[] = {{Tier::automatic, "a
                                                             {Tier::spawn, "spawn"}};
 
 constexpr std::size_t kProofCases = 3;
+constexpr double kProofSeconds = 0.5;  // after which one case is proof enough
 constexpr double kCheckShare = 0.02;
 // Servers start with this stack, on which an endless recursion ends in milliseconds, not in tenths of a
 // second. A program that really needs more gets the whole stack from then on.
@@ -126,6 +127,7 @@ class Runner::Impl {
     } catch (...) {
       fast_.reset();
       fresh_.reset();
+      target_.counters.drain(single_.edges);
       throw;
     }
   }
@@ -145,7 +147,8 @@ class Runner::Impl {
                   memory + target_.artifact.memory_allowance,
                   std::min(limits.output_bytes, 4 * kGigabyte),
                   std::clamp(memory, kShortStack, 4 * kGigabyte),
-                  memory};
+                  memory,
+                  limits.spares_start_up ? target_.artifact.start_up_seconds : 0};
     if (target_.variant == Variant::sanitized || (target_.function && __asan_init)) {
       budget.memory_bytes = 4 * memory + kGigabyte;
       budget.stack_bytes = std::min(4 * budget.stack_bytes, kGigabyte);
@@ -195,6 +198,13 @@ class Runner::Impl {
       return serve(inputs, limits, outcomes);
     }
     trust_.fast_seconds += monotonic_seconds() - start;
+    for (std::size_t i = 0; i < result.ran; ++i) {
+      Outcome& outcome = outcomes[i];
+      outcome.cpu_seconds += result.start_up_seconds;
+      if (limits.spares_start_up || !outcome.ok() || outcome.cpu_seconds <= limits.cpu_seconds) continue;
+      outcome.status = Status::time_limit;
+      return {i + 1};
+    }
     return result;
   }
 
@@ -204,8 +214,8 @@ class Runner::Impl {
       spawn(inputs[0], limits, {}, outcomes[0]);
       return 1;
     }
-    const bool proving = checked_ && trust_.checks < kProofCases;
-    const auto [ran, refusal] = serve(proving ? inputs.first(1) : inputs, limits, outcomes);
+    const bool proving = checked_ && trust_.checks < kProofCases && trust_.check_seconds < kProofSeconds;
+    const auto [ran, refusal, start_up] = serve(proving ? inputs.first(1) : inputs, limits, outcomes);
     if (ran > 0) trust_.refusals = 0;
     if (!refusal.empty()) {
       spawn(inputs[ran], limits, {}, outcomes[ran]);
@@ -222,7 +232,9 @@ class Runner::Impl {
       const std::size_t chosen = hash_of("", trust_.checks) % ran;
       // A hang is the caller's to confirm: it should cost one timeout here.
       if (outcomes[chosen].status == Status::time_limit) return ran;
-      if (!cross_check(inputs[chosen], limits, outcomes[chosen])) return 0;
+      Limits whole = limits;
+      whole.cpu_seconds += limits.spares_start_up ? 2 * start_up + 0.2 : 0;
+      if (!cross_check(inputs[chosen], whole, outcomes[chosen])) return 0;
       if (!outcomes[chosen].ok()) return chosen + 1;
     }
     return ran;
@@ -341,6 +353,15 @@ std::size_t Runner::run(std::span<const std::string_view> inputs, const Limits& 
 const Outcome& Runner::run(std::string_view input, const Limits& limits) {
   impl_->run({&input, 1}, limits, &impl_->single_);
   return impl_->single_;
+}
+
+const Outcome& Runner::trace(std::string_view input, const Limits& limits, std::vector<Operands>& operands) {
+  protocol::Counters& counters = *impl_->target_.counters.get();
+  counters.start_tracing();
+  const Outcome& outcome = run(input, limits);
+  operands.clear();
+  counters.stop_tracing(operands);
+  return outcome;
 }
 
 Outcome Runner::run_fresh(std::string_view input, const Limits& limits,

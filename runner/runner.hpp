@@ -49,6 +49,8 @@ class Runner {
                   std::vector<Outcome>& outcomes);
   // A batch of one. The result is valid until the next call.
   const Outcome& run(std::string_view input, const Limits& limits);
+  // The same on the coverage variant, which then also tells what it compared.
+  const Outcome& trace(std::string_view input, const Limits& limits, std::vector<Operands>& operands);
 
   // A new, ordinary process, with its own CPU time and peak resident memory.
   Outcome run_fresh(std::string_view input, const Limits& limits, const std::vector<std::string>& args = {});

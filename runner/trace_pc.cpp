@@ -38,3 +38,10 @@ void count_own_edge() {
 }
 
 }  // namespace lockstep::runner
+
+// lockstep_add_program() wraps these too.
+#define LOCKSTEP_HOOK(name) __wrap___sanitizer_cov_trace_##name
+#define LOCKSTEP_COMPARE(left, right)                           \
+  if (auto* const counters = lockstep::runner::hosted_counters) \
+  counters->compare(reinterpret_cast<std::uintptr_t>(__builtin_return_address(0)), left, right)
+#include "runner/runtime/comparisons.hpp"

@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <csignal>
 #include <cstdio>
 #include <ctime>
 #include <memory>
@@ -41,11 +42,13 @@ double cpu_of(int pid) {
   return time.tv_sec + time.tv_nsec * 1e-9 + static_cast<double>(user + system) / sysconf(_SC_CLK_TCK);
 }
 
-void add_tree(int pid, bool counts, Usage& usage) {
-  if (counts) {
-    usage.cpu_seconds += cpu_of(pid);
-    usage.memory = std::max(usage.memory, private_bytes(pid));
-  }
+Words children_of(const std::string& task) {
+  return split_words(try_read_file(task + "/children").value_or(""));
+}
+
+void add_tree(int pid, Usage& usage) {
+  usage.cpu_seconds += cpu_of(pid);
+  usage.memory = std::max(usage.memory, private_bytes(pid));
   const std::string tasks = proc_path(pid) + "/task/";
   const std::unique_ptr<DIR, int (*)(DIR*)> directory(opendir(tasks.c_str()), closedir);
   while (const dirent* task = directory ? readdir(directory.get()) : nullptr) {
@@ -53,10 +56,7 @@ void add_tree(int pid, bool counts, Usage& usage) {
     const char state = stat_fields(tasks + task->d_name)[0];
     usage.runnable |= state == 'R';
     usage.on_disk |= state == 'D';
-    for (const std::string& child :
-         split_words(try_read_file(tasks + task->d_name + "/children").value_or(""))) {
-      add_tree(std::stoi(child), true, usage);
-    }
+    for (const std::string& child : children_of(tasks + task->d_name)) add_tree(std::stoi(child), usage);
   }
 }
 
@@ -70,11 +70,18 @@ std::uint64_t private_bytes(int pid) {
   return (resident - std::min(shared, resident)) * getpagesize();
 }
 
+bool kill_children(int server) {
+  const Words children = children_of(proc_path(server) + "/task/" + std::to_string(server));
+  for (const std::string& child : children) kill(std::stoi(child), SIGKILL);
+  return !children.empty();
+}
+
 Status Watchdog::look(std::uint64_t progress, std::uint64_t inherited) {
   Usage usage;
-  add_tree(pid_, subject_ != Subject::children, usage);
+  add_tree(pid_, usage);
   const double now = monotonic_seconds();
-  if (std::exchange(progress_, progress) != progress) {
+  if (const std::uint64_t before = std::exchange(progress_, progress); before != progress) {
+    if (before != UINT64_MAX || progress != 0) allowance_ = 0;
     cpu_before_ = subject_ == Subject::server ? usage.cpu_seconds : 0;
     asleep_ = 0;
   } else if (!usage.runnable) {
@@ -89,7 +96,7 @@ Status Watchdog::look(std::uint64_t progress, std::uint64_t inherited) {
   // exact limit is applied once the program has ended.
   if (peak_memory_ > budget_.memory_bytes + budget_.memory_bytes / 8 + (16 << 20))
     return Status::memory_limit;
-  return cpu_seconds_ > budget_.cpu_seconds || overslept() ? Status::time_limit : Status::ok;
+  return cpu_seconds_ > budget_.cpu_seconds + allowance_ || overslept() ? Status::time_limit : Status::ok;
 }
 
 }  // namespace lockstep::runner

@@ -13,6 +13,7 @@ struct Budget {
   std::uint64_t output_bytes = 0;
   std::uint64_t stack_bytes = 0;
   std::uint64_t heap_bytes = 0;  // what a virtual machine is told
+  double start_up_seconds = 0;   // beyond the first case's own, for a new server
 
   // Whether a server started with one can run cases of the other.
   bool same_memory(const Budget& other) const {
@@ -23,12 +24,14 @@ struct Budget {
 // A process's own resident memory: its globals, heap and stack.
 std::uint64_t private_bytes(int pid);
 
+// Kills the processes that a server has started, and returns whether there were any.
+bool kill_children(int server);
+
 class Watchdog {
  public:
   enum class Subject {
-    process,   // all that it has used counts
-    children,  // a fork server: only its descendants count
-    server,    // runs many cases: what it uses between two changes of `progress` counts
+    process,  // all that it has used counts
+    server,   // runs many cases: what it uses between two changes of `progress` counts
   };
 
   Watchdog(int pid, Subject subject, const Budget& budget) : pid_(pid), subject_(subject), budget_(budget) {}
@@ -37,9 +40,12 @@ class Watchdog {
   // The limit that is broken, or ok. `inherited` is memory that does not count.
   Status look(std::uint64_t progress = 0, std::uint64_t inherited = 0);
 
+  // More time, until `progress` next changes.
+  void allow(double seconds) { allowance_ = seconds; }
+
   double cpu_seconds() const { return cpu_seconds_; }
   std::uint64_t peak_memory() const { return peak_memory_; }
-  bool overslept() const { return asleep_ > budget_.sleep_seconds; }
+  bool overslept() const { return asleep_ > budget_.sleep_seconds + allowance_; }
 
  private:
   int pid_;
@@ -48,6 +54,7 @@ class Watchdog {
   std::uint64_t progress_ = UINT64_MAX;
   double cpu_before_ = 0;
   double cpu_seconds_ = 0;
+  double allowance_ = 0;
   double asleep_ = 0;
   double looked_at_ = 0;
   std::uint64_t peak_memory_ = 0;

@@ -3,12 +3,13 @@
 // Usage: shrinking SPEC ENGINE ORACLE [peers]
 // Prints: starts, most lines, distinct results, median evaluations of the passes, starts that the search
 // bettered, median evaluations in all; and then the median evaluations and lines of RapidCheck and of
-// libFuzzer. The results go to stderr.
+// libFuzzer. The results go to stderr, and each pass's evaluations and gains are appended to passes.tsv.
 #include <fmt/format.h>
 #include <rapidcheck.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <fstream>
 #include <map>
 
 #include "fuzz/clock.hpp"
@@ -206,6 +207,9 @@ int main(int argc, char** argv) try {
       // As in the product, the best so far stands.
     }
     whole.push_back({shrinker.evaluations()});
+    std::ofstream tallies("passes.tsv", std::ios::app);
+    for (const auto& [name, tally] : shrinker.tallies)
+      tallies << fmt::format("{}\t{}\t{}\n", name, tally.evaluations, tally.gains);
     most_lines = std::max(most_lines, generators::count_lines(spec, shrinker.best()));
     const std::string result = spec::print(spec, shrinker.best());
     ++texts[result];

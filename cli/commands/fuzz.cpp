@@ -2,11 +2,13 @@
 
 #include <cmath>
 #include <nlohmann/json.hpp>
+#include <sstream>
 
 #include "cli/command.hpp"
 #include "cli/format.hpp"
 #include "fuzz/judge/conclusion.hpp"
 #include "fuzz/search/campaign.hpp"
+#include "fuzz/search/sources.hpp"
 
 namespace lockstep::cli {
 namespace {
@@ -16,6 +18,7 @@ constexpr Option kFuzzOptions[] = {
     {"runs", "N", "stops after this many cases, and lifts the default time"},
     {"keep-going", "", "goes on after a finding, and groups findings by cause"},
     {"strategy", "NAME", "both (default), random or coverage"},
+    {"without", "SOURCES", "leaves out these sources of cases, such as max,comparisons"},
     {"minimise-time", "TIME", "the most to spend on minimising one finding (default: 10s)"},
     {"lines", "", "lists the engine's lines that never ran"},
 };
@@ -111,6 +114,13 @@ fuzz::CampaignOptions campaign_options(const Invocation& call) {
   options.strategy =
       static_cast<fuzz::Strategy>(args.choice("strategy", {"both", "random", "coverage"}).value_or(0));
   options.minimise_seconds = args.seconds("minimise-time").value_or(10);
+  std::vector<std::string_view> sources;
+  for (const fuzz::SourceKind& kind : fuzz::source_kinds()) sources.push_back(kind.name);
+  std::istringstream names(args.text("without").value_or(""));
+  for (std::string name; std::getline(names, name, ',');) {
+    if (std::ranges::count(sources, options.without.emplace_back(name)) == 0)
+      throw UsageError(fmt::format("--without: '{}' is none of {}", name, fmt::join(sources, ", ")));
+  }
   return options;
 }
 

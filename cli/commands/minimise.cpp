@@ -82,12 +82,15 @@ int run_minimise(Invocation& call) {
   std::optional<std::string> smallest;
   for (const fuzz::Failure& failure : judgement.failures) {
     options.seconds = std::max(0.0, seconds - timer.spent() + call.build_seconds() - built);
-    for (const fuzz::Finding& finding :
-         fuzz::file_failure(judge, input, failure, {{file}, call.seed(), 0, options})) {
-      call.report(finding, setup.engines.size() > 1 ? " in " + spec::printable(finding.engine) : "");
-      if (!finding.minimal)
+    fuzz::Filing filing{{file}, call.seed(), 0, options};
+    filing.seeks_lookalike = true;
+    for (const fuzz::Finding& finding : fuzz::file_failure(judge, input, failure, filing)) {
+      const bool is_new = finding.origin.source == fuzz::kLookalike;
+      call.report(finding, (setup.engines.size() > 1 ? " in " + spec::printable(finding.engine) : "") +
+                               (is_new ? " on a new, smaller case, which may show another bug" : ""));
+      if (finding.cut_short)
         call.note("this is the smallest so far; minimise it again, with a longer --time, to go on");
-      if (!smallest) smallest = finding.input;
+      if (!smallest || (is_new && &failure == judgement.failures.data())) smallest = finding.input;
     }
   }
   if (const auto output = call.args.text("output")) {

@@ -74,12 +74,53 @@ class Replayer {
     const fuzz::Answer answer = trusted_answer(judge_, *input, file.path);
     // A finding counts as fixed only in a fresh process; one recorded as flaky, only in many.
     const int fresh_runs = before && before->flaky ? 30 : file.was_finding ? 1 : 0;
+    const bool sanitized = sanitizers_are_ready();
     const fuzz::Judgement judgement =
         judge_.judge(*input, {.answers = {&answer, 1},
                               .fresh_runs = fresh_runs,
-                              .sanitized = true,
+                              .sanitized = sanitized,
                               .ordinary = before && before->variant == runner::Variant::ordinary});
-    show(file, *input, judgement);
+    if (!judgement.failed() && !sanitized) return unsanitized_.push_back({file, *input, judgement, before});
+    conclude(file, *input, judgement, before);
+  }
+
+  /// No case passes without the sanitizers.
+  void finish() {
+    if (!unsanitized_.empty()) call_.build(setup_, true);
+    for (auto& [file, input, judgement, before] : unsanitized_) {
+      judge_.journal.file = file.path;
+      fuzz::Judgement second = judge_.sanitize(input, {});
+      judgement.failures = std::move(second.failures);
+      if (second.undecided) judgement.add(*second.undecided);
+      conclude(file, input, judgement, before);
+    }
+  }
+
+  size_t findings = 0;
+  size_t decided = 0;  ///< of the findings
+  size_t failing = 0;
+  size_t unanswered = 0;
+  std::vector<std::string> fixed;
+  std::vector<std::string> open;
+
+ private:
+  struct Waiting {
+    Replayed file;
+    std::string input;
+    fuzz::Judgement judgement;
+    std::optional<fuzz::Failure> before;
+  };
+
+  bool sanitizers_are_ready() const {
+    constexpr auto kSanitized = runner::Variant::sanitized;
+    return !setup_.sanitize || std::ranges::all_of(setup_.engines, [](const runner::Program& engine) {
+      return !engine.supports(kSanitized) || engine.ready(kSanitized) || engine.failure(kSanitized);
+    });
+  }
+
+  void conclude(const Replayed& file, const std::string& input, const fuzz::Judgement& judgement,
+                const std::optional<fuzz::Failure>& before) {
+    show(file, input, judgement);
     failing += judgement.failed() ? 1 : 0;
     if (judgement.failed() || !judgement.undecided) return close(file, !judgement.failed());
 
@@ -93,14 +134,6 @@ class Replayer {
     open.push_back(fmt::format("{} ({})", spec::printable(file.path.string()), to_string(doubt)));
   }
 
-  size_t findings = 0;
-  size_t decided = 0;  ///< of the findings
-  size_t failing = 0;
-  size_t unanswered = 0;
-  std::vector<std::string> fixed;
-  std::vector<std::string> open;
-
- private:
   std::optional<std::string> load(const Replayed& file) {
     auto stored = file.stored ? fuzz::Corpus::load(file.path, call_.warner())
                               : fuzz::StoredCase{file.path, runner::read_file(file.path)};
@@ -162,6 +195,7 @@ class Replayer {
   fuzz::Judge judge_;
   std::optional<spec::Reader> reader_;
   spec::Case case_;
+  std::vector<Waiting> unsanitized_;
   std::map<std::string, std::map<std::string, fuzz::Failure>> records_;  ///< by corpus and file
 };
 
@@ -184,7 +218,12 @@ int run_replay(Invocation& call) {
     if (!file.stored && setup.spec && std::filesystem::is_regular_file(file.path))
       read_input(call, *setup.spec, file.path);
   }
-  call.build(setup, true);
+  call.build(setup);
+  std::vector<runner::BuildJob> later;
+  for (const runner::Program& engine : setup.engines) {
+    if (setup.sanitize) later.push_back({engine, runner::Variant::sanitized});
+  }
+  const runner::BackgroundBuild builds(later);
   Replayer replayer(call, setup);
   const fuzz::Tally& tally = *setup.tally;
   StatusLine status;
@@ -192,6 +231,7 @@ int run_replay(Invocation& call) {
     status.show(fmt::format("replaying: {} of {}", grouped(tally.cases), counted(files.size(), "case")));
     replayer.replay(file);
   }
+  replayer.finish();
   call.json()["fixed"] = replayer.fixed;
   std::string text = replayer.failing > 0 ? "\n" : "";
   for (const std::string& path : replayer.fixed) text += "fixed   " + path + "\n";

@@ -1,11 +1,14 @@
 #include "fuzz/findings/filing.hpp"
 
 #include "fuzz/findings/explain.hpp"
+#include "fuzz/findings/lookalike.hpp"
 #include "fuzz/store/corpus.hpp"
 #include "generators/generator.hpp"
 
 namespace lockstep::fuzz {
 namespace {
+
+constexpr double kLookalikeShare = 0.12;  ///< of the time
 
 std::optional<Failure> fails_ordinarily(Judge& judge, size_t engine, const std::string& input) {
   constexpr auto kOrdinary = runner::Variant::ordinary;
@@ -41,15 +44,38 @@ void prefer_ordinary_case(Judge& judge, Finding& finding, const std::string& ori
   }
 }
 
+void add_lookalike(Judge& judge, std::vector<Finding>& findings, const Filing& filing, const Timer& timer) {
+  constexpr size_t kStillLarge = 200;
+  constexpr double kBriefSeconds = 2;
+  const size_t bytes = findings[0].input.size();
+  if (bytes <= kStillLarge || timer.expired()) return;
+  // A longer case may well shrink to less.
+  const auto found = find_lookalike(judge, findings[0].failure, 10 * bytes, filing.seed,
+                                    std::min(kBriefSeconds, timer.left() / 2));
+  if (!found) return;
+  Finding small = minimise(judge, found->input, found->failure, {timer.left()})[0];
+  if (small.input.size() >= bytes) return;
+  small.origin.source = kLookalike;
+  findings[0].minimal = findings[0].cut_short = false;
+  findings.insert(findings.begin() + 1, std::move(small));
+}
+
 std::vector<Finding> reduce(Judge& judge, const std::string& input, const Failure& failure,
                             const Filing& filing) {
   const Timer timer(judge.setup().clock, filing.minimise.seconds);
   const runner::Deadline deadline = timer.deadline(judge.setup().grace());
   std::vector<Finding> findings;
   try {
-    if (timer.expired()) return {make_finding(judge, input, failure)};
-    findings = filing.reduce ? filing.reduce(input, failure, filing.minimise)
-                             : minimise(judge, input, failure, filing.minimise);
+    if (timer.expired()) {
+      findings.push_back(make_finding(judge, input, failure));
+      findings[0].cut_short = true;
+      return findings;
+    }
+    MinimiseOptions options = filing.minimise;
+    if (filing.seeks_lookalike) options.seconds *= 1 - kLookalikeShare;
+    findings =
+        filing.reduce ? filing.reduce(input, failure, options) : minimise(judge, input, failure, options);
+    if (filing.seeks_lookalike) add_lookalike(judge, findings, filing, timer);
     if (findings[0].failure.undefined && failure.verdict == Verdict::wrong_answer)
       prefer_ordinary_case(judge, findings[0], input, filing.minimise, timer);
   } catch (const std::runtime_error& error) {
@@ -80,8 +106,8 @@ std::vector<Finding> file_failure(Judge& judge, const std::string& input, const 
     finding = filing.is_news(*finding) ? finding + 1 : findings.erase(finding);
   bool saved = true;
   for (Finding& finding : findings) {
-    std::tie(finding.origin, finding.seed, finding.cases, finding.seconds) =
-        std::tie(filing.origin, filing.seed, cases, filing.found_after);
+    if (finding.origin.source.empty()) finding.origin = filing.origin;
+    std::tie(finding.seed, finding.cases, finding.seconds) = std::tie(filing.seed, cases, filing.found_after);
     finding.save_error = write([&](const Corpus& corpus) { corpus.save(finding); });
     saved = saved && finding.save_error.empty();
   }

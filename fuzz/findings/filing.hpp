@@ -5,6 +5,9 @@
 
 namespace lockstep::fuzz {
 
+/// The origin of a finding that stands beside a large one.
+inline constexpr std::string_view kLookalike = "lookalike";
+
 struct Filing {
   Origin origin;
   uint64_t seed = 0;
@@ -16,6 +19,8 @@ struct Filing {
       reduce;
   /// If set, a finding that it turns down is dropped. It may change the finding's cause.
   std::function<bool(Finding&)> is_news;
+  /// If the case stays large, a new small one that fails in the same way becomes the second finding.
+  bool seeks_lookalike = false;
 };
 
 /// Stores the case as pending, minimises it, and saves the findings in the setup's corpus. Neither a corpus

@@ -20,8 +20,9 @@ struct Finding {
   size_t query_line = 0;  ///< the input's line, from 1, whose answer differs; 0 if unknown
   size_t original_lines = 0;
   size_t evaluations = 0;
-  bool minimal = false;  ///< the minimiser ran to its end
-  uint64_t cases = 0;    ///< judged before it was found
+  bool minimal = false;    ///< the minimiser ran to its end, and no smaller case is known
+  bool cut_short = false;  ///< more time might make it smaller; this is not saved
+  uint64_t cases = 0;      ///< judged before it was found
   double seconds = 0;
   uint64_t seed = 0;
   Origin origin;  ///< of the case before it was minimised

@@ -11,6 +11,9 @@ constexpr size_t kShortInput = 4000;
 constexpr size_t kMostOtherFailures = 3;
 constexpr int kFlakyRuns = 12;
 constexpr int kRunsToConfirm = 4;
+constexpr double kSlowRun = 0.02;
+/// However slow the runs are, a large case is not given up before so many have brought nothing.
+constexpr size_t kLeastPatience = 150;
 /// A case over a limit is shrunk only while it stays this far over.
 constexpr double kWellOver = 1.5;
 
@@ -30,28 +33,43 @@ class Minimiser {
         best_(start_.input),
         deadline_(deadline) {}
 
-  /// Shrinks on the fast path and confirms the result. If that misled, starts again in fresh processes.
+  /// Shrinks on the fast path and confirms the result. If that misled, goes on in fresh processes from the
+  /// last case that can be confirmed.
   Failing run() {
     for (const bool careful : {false, true}) {
       if (!careful && start_.failure.flaky) continue;
       careful_ = careful;
       best_ = start_.input;
       shrink();
-      if (best_ == start_.input) return start_;
-      const std::optional<Failure> confirmed = confirm_best();
-      if (confirmed && confirmed->same_kind(start_.failure)) return {best_, *confirmed};
-      if (runner::stop_requested() || clock_() > deadline_) break;
+      if (best_ == start_.input || adopt_best()) return start_;
+      minimal = false;
+      while (!trail_.empty() && !must_end()) {
+        best_ = std::move(trail_.back());
+        trail_.pop_back();
+        if (adopt_best()) trail_.clear();
+      }
+      if (must_end()) break;
     }
-    minimal = false;
+    cut_short = must_end();
     return start_;
   }
 
   std::vector<Failing> others;
   size_t evaluations = 0;
   bool minimal = false;
+  bool cut_short = false;
 
  private:
   Verdict verdict() const { return start_.failure.verdict; }
+
+  bool must_end() const { return runner::stop_requested() || clock_() > deadline_; }
+
+  bool adopt_best() {
+    std::optional<Failure> confirmed = confirm_best();
+    if (!confirmed || !confirmed->same_kind(start_.failure)) return false;
+    start_ = {best_, std::move(*confirmed)};
+    return true;
+  }
 
   /// A stop request waits for this, for one run's time, and then stands again.
   std::optional<Failure> confirm_best() {
@@ -84,8 +102,8 @@ class Minimiser {
     spec::Case input = spec::read(spec_, start_.input);
     std::optional<generators::Shrinker> shrinker;
     minimal = false;
-    last_gain_ = clock_();
-    size_at_last_gain_ = start_.input.size();
+    stalled_ = false;
+    note_gain(start_.input);
     try {
       std::optional<runner::Deadline> deadline(std::in_place, clock_, deadline_);
       if (!set_limits()) return;
@@ -100,19 +118,36 @@ class Minimiser {
       shrinker.emplace(spec_, input, [&](const spec::Case& candidate, const std::string& text) {
         return fails(candidate, text);
       });
-      shrinker->checkpoint = [&] { watch_clock(); };
+      shrinker->checkpoint = [&] { watch_progress(); };
+      if (slow_) shrinker->cheapen();
       shrinker->shrink();
+      if (!careful_ && options_.search_seconds > 0 && !start_.failure.is_limit()) search(*shrinker);
       minimal = true;
-      if (!careful_ && options_.search_seconds > 0 &&
-          (verdict() == Verdict::wrong_answer || verdict() == Verdict::crash)) {
-        search_end_ = clock_() + options_.search_seconds;
-        shrinker->search(options_.search_patience);
-      }
     } catch (const runner::Interrupted&) {
-      // The best so far stands.
+      cut_short = !minimal && !stalled_;
     }
-    search_end_ = 0;
+    searching_ = false;
     if (shrinker) best_ = spec::print(spec_, shrinker->best());
+  }
+
+  void search(generators::Shrinker& shrinker) {
+    const spec::Case stuck = shrinker.best();
+    minimal = searching_ = true;
+    try {
+      const runner::Deadline deadline(clock_,
+                                      std::min(clock_() + options_.search_seconds, deadline_ - reserve_));
+      shrinker.search(options_.search_patience);
+    } catch (const runner::Interrupted&) {
+      searching_ = false;
+      minimal = shrinker.best() == stuck;
+      if (!minimal) shrinker.resume();
+    }
+  }
+
+  void note_gain(const std::string& text) {
+    last_gain_ = clock_();
+    evaluations_at_last_gain_ = evaluations;
+    size_at_last_gain_ = text.size();
   }
 
   /// Returns false if the case is too close to its limit to be shrunk.
@@ -124,13 +159,18 @@ class Minimiser {
       // A short case that runs out of time usually never ends, and a moment tells as much.
       const bool hangs = !careful_ && start_.input.size() <= kShortInput;
       limits_.cpu_seconds = hangs ? std::min(limits_.cpu_seconds, 0.05) : limits_.cpu_seconds * kWellOver;
+      limits_.spares_start_up = hangs;
+      slow_ = true;
       reserve_ = judge_.setup().limits.cpu_seconds * (kWellOver - 1);
     } else {
       const double start = clock_();
-      program().run(start_.input, limits_);
+      limits_.spares_start_up = true;
+      const double whole = program().run(start_.input, limits_).cpu_seconds;
       const double seconds = clock_() - start;
-      limits_.cpu_seconds = std::min(limits_.cpu_seconds, 0.1 + 10 * seconds);
-      reserve_ = std::max(0.0, kRunsToConfirm * seconds - judge_.setup().grace());
+      slow_ = std::min(whole, seconds) > kSlowRun;
+      limits_.cpu_seconds =
+          std::min(limits_.cpu_seconds, 0.1 + 10 * (careful_ ? std::max(whole, seconds) : seconds));
+      reserve_ = std::max(0.0, kRunsToConfirm * std::max(whole, seconds) - judge_.setup().grace());
       return true;
     }
     const bool over = !program().run_fresh(start_.input, limits_).ok();
@@ -140,11 +180,11 @@ class Minimiser {
 
   runner::Runner& program() { return judge_.engine(start_.failure.engine, start_.failure.variant); }
 
-  void watch_clock() const {
-    const double time = clock_();
-    // A case that must stay large would eat the whole budget for a few bytes.
-    const bool stalled = best_.size() > kShortInput && time > last_gain_ + options_.seconds / 4;
-    if (stalled || (search_end_ > 0 && time > search_end_)) throw runner::OutOfTime();
+  /// A case that must stay large would eat the whole budget for a few bytes.
+  void watch_progress() {
+    stalled_ = best_.size() > kShortInput && clock_() > last_gain_ + options_.seconds / 4 &&
+               evaluations > evaluations_at_last_gain_ + kLeastPatience;
+    if (stalled_) throw runner::OutOfTime();
     runner::throw_if_stopped();
   }
 
@@ -152,9 +192,9 @@ class Minimiser {
     if (verdict() != Verdict::wrong_answer && (verdict() != Verdict::crash || text.size() > kShortInput))
       return {};
     const bool has_reference = judge_.setup().reference.has_value();
-    const double patience = has_reference                                    ? (slow_answers_ < 2 ? 0.1 : 0)
-                            : search_end_ > 0 || verdict() == Verdict::crash ? 0.1
-                                                                             : judge_.setup().patience();
+    const double patience = has_reference                               ? (slow_answers_ < 2 ? 0.1 : 0)
+                            : searching_ || verdict() == Verdict::crash ? 0.1
+                                                                        : judge_.setup().patience();
     Answer answer = judge_.answer(text, patience);
     slow_answers_ += answer.source == Answer::Source::reference && text.size() <= kShortInput ? 1 : 0;
     return answer;
@@ -192,13 +232,11 @@ class Minimiser {
         !failure_in(judge_.confirm(text, *failure)))
       return false;
     if (text.size() <= best_.size()) {
+      if (2 * text.size() <= (trail_.empty() ? start_.input : trail_.back()).size()) trail_.push_back(text);
       best_ = text;
       if (options_.progress) options_.progress(text, evaluations);
     }
-    if (text.size() < size_at_last_gain_ - size_at_last_gain_ / 20) {
-      last_gain_ = clock_();
-      size_at_last_gain_ = text.size();
-    }
+    if (text.size() < size_at_last_gain_ - size_at_last_gain_ / 20) note_gain(text);
     return true;
   }
 
@@ -216,14 +254,18 @@ class Minimiser {
   const spec::Spec& spec_;
   const Clock& clock_;
   const MinimiseOptions& options_;
-  const Failing start_;
+  Failing start_;  ///< confirmed
   std::string best_;
+  std::vector<std::string> trail_;  ///< earlier bests, each at most half as long as the one before
   runner::Limits limits_;
   bool careful_ = false;
   int slow_answers_ = 0;
   double deadline_;
   double reserve_ = 0;  ///< for confirming the result, where that takes longer than the grace
-  double search_end_ = 0;
+  bool slow_ = false;
+  bool searching_ = false;
+  bool stalled_ = false;
+  size_t evaluations_at_last_gain_ = 0;
   double last_gain_ = 0;
   size_t size_at_last_gain_ = 0;
 };
@@ -244,9 +286,10 @@ std::vector<Finding> minimise(Judge& judge, const std::string& input, const Fail
     finding.original_lines = count_text_lines(start.input);
     finding.evaluations = minimiser.evaluations;
     finding.minimal = minimiser.minimal;
+    finding.cut_short = minimiser.cut_short;
     return std::move(minimiser.others);
   };
-  MinimiseOptions briefly{options.seconds / 4, options.search_seconds / 2, options.search_patience};
+  MinimiseOptions briefly{options.seconds / 4, options.search_patience, options.search_seconds / 2};
   for (const Failing& other : reduce({input, failure}, options)) {
     try {
       const auto confirmed = failure_in(judge.confirm(other.input, other.failure));

@@ -9,9 +9,10 @@ namespace lockstep::fuzz {
 
 struct MinimiseOptions {
   double seconds = 20;
-  /// For the search near a case that the passes cannot shrink; 0 leaves it out.
-  double search_seconds = 0.5;
-  size_t search_patience = 6000;
+  /// The search near a case that the passes cannot shrink ends after so many evaluations without a gain, or
+  /// at the latest after this long; 0 leaves it out.
+  size_t search_patience = 1800;
+  double search_seconds = 1;
   /// If set, a case that it rejects does not count as the same failure.
   std::function<bool(const spec::Case&)> keeps;
   /// Told of each smaller failing case.

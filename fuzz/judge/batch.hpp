@@ -15,18 +15,11 @@ class Batch {
                       const runner::Limits& limits, const Clock& clock) {
     if (holds(index)) return outcomes_[index - first_];
     const double start = clock();
-    size_t ran = 1;
-    if (always_slow_.value_or(false)) {
-      outcomes_[0] = program.run_fresh(inputs[index], limits);
-    } else {
-      ran = program.run(inputs.subspan(index), limits, outcomes_);
-    }
+    const size_t ran = program.run(inputs.subspan(index), limits, outcomes_);
     first_ = index;
     end_ = index + ran;
-    if (outcomes_[0].ok()) {
+    if (outcomes_[0].ok())
       least_seconds = std::min(least_seconds, (clock() - start) / static_cast<double>(ran));
-      always_slow_ = always_slow_.value_or(true) && outcomes_[0].cpu_seconds > kSlowSeconds;
-    }
     return outcomes_[0];
   }
   bool holds(size_t index) const { return index < end_; }
@@ -35,10 +28,6 @@ class Batch {
   double least_seconds = kForever;
 
  private:
-  /// A fast path saves such a program nothing, and proving it would double the first runs.
-  static constexpr double kSlowSeconds = 1;
-
-  std::optional<bool> always_slow_;
   std::vector<runner::Outcome> outcomes_;
   size_t first_ = 0;
   size_t end_ = 0;

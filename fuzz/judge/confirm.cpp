@@ -34,7 +34,7 @@ Decision Judge::excuse_limit(std::string_view input, const Failure& suspicion, c
   journal.raise(shared, input);
   Failure lifted{suspicion.engine};
   lifted.roomy = suspicion.verdict == Verdict::memory_limit;
-  const runner::Outcome outcome = run_fresh(suspicion.engine, runner::Variant::plain, input, limits(lifted));
+  const runner::Outcome outcome = engine(suspicion.engine).run(input, limits(lifted));
   std::optional<Failure> failure =
       failure_in(assess(suspicion.engine, runner::Variant::plain, input, outcome, answer_in(suspicion)));
   if (!failure) return shared;

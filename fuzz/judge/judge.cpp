@@ -126,6 +126,7 @@ Decision Judge::decide(size_t index, size_t place, std::span<const std::string_v
   const std::string_view input = inputs[place];
   runner::Limits held_to = setup_.limits;
   if (request.engine_seconds) held_to.cpu_seconds = request.engine_seconds(index);
+  held_to.spares_start_up = held_to.cpu_seconds < setup_.limits.cpu_seconds;
   const auto assessed = [&](const runner::Outcome& outcome) {
     last_outcome_ = &outcome;
     journal.observe("engine", engine(index), outcome);

@@ -18,6 +18,7 @@ struct CampaignOptions {
   bool keep_going = false;
   Strategy strategy = Strategy::both;
   double minimise_seconds = 20;
+  std::vector<std::string> without;  ///< sources, by name
 
   bool counted() const { return runs != std::numeric_limits<uint64_t>::max(); }
 };

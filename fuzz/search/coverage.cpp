@@ -15,13 +15,31 @@ std::span<const Feature> Coverage::run(std::string_view input, double seconds, b
   for (const size_t engine : engines_) {
     const runner::Outcome& outcome =
         worker_.judge.engine(engine, runner::Variant::coverage).run(input, worker_.setup.lenient(seconds));
-    observe(engine, outcome, own_);
+    learn(engine, input, outcome, stored);
     if (outcome.ok()) all_.insert(all_.end(), own_.begin(), own_.end());
-    if (!worker_.board.feedback.add(own_)) continue;
-    worker_.board.last_growth = worker_.elapsed();
-    if (outcome.ok() && input.size() <= kLargestKept) keep(input, stored);
   }
   return all_;
+}
+
+std::span<const runner::Operands> Coverage::trace(std::string_view input, double seconds) {
+  all_operands_.clear();
+  for (const size_t engine : engines_) {
+    const runner::Outcome& outcome = worker_.judge.engine(engine, runner::Variant::coverage)
+                                         .trace(input, worker_.setup.lenient(seconds), operands_);
+    learn(engine, input, outcome, false);
+    for (const auto& [site, left, right] : operands_) {
+      if (outcome.ok())
+        all_operands_.push_back({site + static_cast<uint32_t>(engine) * runner::kEdgeSlots, left, right});
+    }
+  }
+  return all_operands_;
+}
+
+void Coverage::learn(size_t engine, std::string_view input, const runner::Outcome& outcome, bool stored) {
+  observe(engine, outcome, own_);
+  if (!worker_.board.feedback.add(own_)) return;
+  worker_.board.last_growth = worker_.elapsed();
+  if (outcome.ok() && input.size() <= kLargestKept) keep(input, stored);
 }
 
 void Coverage::keep(std::string_view input, bool stored) {

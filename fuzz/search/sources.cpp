@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "fuzz/search/bred.hpp"
 #include "fuzz/search/guided.hpp"
-#include "generators/mutator.hpp"
 
 namespace lockstep::fuzz {
 namespace {
@@ -92,55 +92,6 @@ std::unique_ptr<Source> make_stored(const SourceContext& context) {
   return context.worker.index == 0 ? std::make_unique<StoredSource>(context.worker) : nullptr;
 }
 
-/// Where a validator rejects most random cases, those near an accepted one have a better chance.
-class AcceptedSource : public Source {
- public:
-  explicit AcceptedSource(const WorkerContext& worker)
-      : setup_(worker.setup), mutator_(*setup_.spec), random_(worker.options.seed + worker.index) {
-    mutator_.max_items() = kLargest;
-  }
-
-  bool has_cases() override { return !parents_.empty() && 8 * setup_.tally->rejected > setup_.tally->cases; }
-
-  void accepted(const TestCase& test) override {
-    constexpr size_t kMostParents = 256;
-    if (test.input.items() > kLargest) return;
-    if (parents_.size() < kMostParents) return parents_.push_back(test.input);
-    // The smaller of two makes room, so that the cases grow.
-    spec::Case* old = &parents_[random_.below(kMostParents)];
-    if (spec::Case& other = parents_[random_.below(kMostParents)]; other.items() < old->items()) old = &other;
-    *old = test.input;
-  }
-
-  void draw(size_t count, CaseList& out) override {
-    constexpr Size kSizes[] = {Size::tiny, Size::small, Size::values};
-    for (size_t made = 0; made < count; ++made) {
-      TestCase& test = out.add();
-      test.input = random_.pick(parents_);
-      const std::string_view mutation =
-          random_.one_in(3) && mutator_.cross(test.input, random_.pick(parents_), random_.next())
-              ? "crossover"
-              : mutator_.mutate(test.input, random_.next(), random_.pick(kSizes));
-      test.mutations.push_back(mutation);
-      spec::print(*setup_.spec, test.input, test.text);
-      if (mutation.empty()) out.remove(out.size() - 1);
-    }
-  }
-
- private:
-  static constexpr size_t kLargest = 4000;
-
-  const Setup& setup_;
-  generators::Mutator mutator_;
-  spec::Random random_;
-  std::vector<spec::Case> parents_;
-};
-
-std::unique_ptr<Source> make_accepted(const SourceContext& context) {
-  const Setup& setup = context.worker.setup;
-  return setup.validator && setup.spec ? std::make_unique<AcceptedSource>(context.worker) : nullptr;
-}
-
 class GeneratorSource : public Source {
  public:
   GeneratorSource(const WorkerContext& worker, const runner::Program& program)
@@ -190,13 +141,16 @@ constexpr SourceKind kSources[] = {
      .beside_reference = 0,
      .make = make_random<Size::large>},
     {.name = "max",
-     .claim = {.share = 36, .delay = 0.8},
+     .claim = {.share = 44, .delay = 0.8},
      .bulk = Bulk::full,
      .oracle_seconds = 0.75,
      .beside_reference = 0,
      .sanitized = true,
      .make = make_random<Size::max>},
     {.name = "coverage", .claim = {.share = 24}, .make = make_guided},
+    {.name = "comparisons", .claim = {.share = 8, .delay = 0.1}, .make = make_comparisons},
+    {.name = "constants", .claim = {.share = 4, .delay = 0.1}, .make = make_constants},
+    {.name = "rare-answers", .claim = {.share = 12, .delay = 0.05}, .make = make_rare_answers},
     {.name = "accepted", .claim = {.share = 60}, .make = make_accepted},
     {.name = "generator",
      .claim = {.share = 30, .early = true},

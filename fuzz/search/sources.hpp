@@ -41,6 +41,8 @@ class Source {
   virtual void draw(size_t count, CaseList& out) = 0;
   /// Told of each case, from any source, that the user's validator accepted.
   virtual void accepted(const TestCase& /*test*/) {}
+  /// Told of each case, from any source, on which no engine failed, with what one printed.
+  virtual void passed(const TestCase& /*test*/, std::string_view /*output*/) {}
   /// Goes back to its first case.
   virtual void restart() {}
 };

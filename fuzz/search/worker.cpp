@@ -16,7 +16,7 @@ using SourceBulk = SourceKind::Bulk;
 /// Each source has a task that judges new cases, and one for each slower build, which takes a sample of them.
 constexpr Variant kPasses[] = {Variant::plain, Variant::sanitized, Variant::coverage};
 constexpr size_t kPassCount = std::size(kPasses);
-constexpr double kPassShares[] = {1, 0.14, 0.025};
+constexpr double kPassShares[] = {1, 0.1, 0.025};
 /// Starting a build takes long enough to hold up a shallow bug.
 constexpr double kSampleDelay = 0.02;
 /// The last task shows the sanitizers every case with new features.
@@ -28,6 +28,8 @@ constexpr Claim kSpecialistClaim{.share = 300, .delay = 0.1};
 /// sample.
 constexpr uint64_t kAlwaysSanitized = 64;
 constexpr double kBriefSeconds = 0.03;
+/// An engine that has finished no case yet gets a moment on so many, before it is taken to be slow on all.
+constexpr int kBlindTries = 16;
 
 /// A source, and its latest cases.
 struct Lane {
@@ -55,8 +57,9 @@ class SearchWorker {
     }
     for (const SourceKind& kind : source_kinds()) {
       Board::Source& counts = board_.sources[lanes_.size()];
-      lanes_.push_back(
-          {kind, counts, kind.make({worker, counts, generator_ ? &*generator_ : nullptr, coverage_})});
+      const SourceContext context{worker, counts, generator_ ? &*generator_ : nullptr, coverage_};
+      const bool wanted = std::ranges::count(worker.options.without, kind.name) == 0;
+      lanes_.push_back({kind, counts, wanted ? kind.make(context) : nullptr});
     }
     request_.blames_cause_of_hang = !worker.options.keep_going;
     request_.is_known = [this](std::string_view input, const Failure& suspicion) {
@@ -146,7 +149,7 @@ class SearchWorker {
     Lane& lane = lanes_[task / kPassCount];
     const size_t pass = task % kPassCount;
     const bool small = lane.kind.bulk == SourceBulk::small;
-    if (!lane.source || (board_.closing && !small)) return false;
+    if (!lane.source || (board_.closing && (!small || lane.kind.claim.delay > 0))) return false;
     if (pass == 0) return lane.done[0] < lane.cases.size() || lane.source->has_cases();
     if (!slower_builds_run || lane.done[pass] >= lane.done[0] || (!small && any_engine_hangs())) return false;
     return kPasses[pass] == Variant::sanitized
@@ -238,10 +241,11 @@ class SearchWorker {
 
   /// An engine that is known to run out of time is not waited for on every case, and one that always does
   /// gets longer.
-  double engine_seconds(const Lane& lane, size_t engine) const {
+  double engine_seconds(const Lane& lane, size_t engine) {
     if (!triage_.known_to_hang(engine)) return setup_.limits.cpu_seconds;
     const double least = judge_.least_seconds(engine);
-    if (least == kForever || least > setup_.limits.cpu_seconds) return setup_.patience();
+    if (least == kForever && ++blind_tries_ <= kBlindTries) return kBriefSeconds;
+    if (least > setup_.limits.cpu_seconds) return setup_.patience();
     const bool in_full = !board_.closing && lane.engine.lasts(worker_.elapsed());
     return std::min(
         setup_.limits.cpu_seconds,
@@ -281,6 +285,9 @@ class SearchWorker {
     const TestCase& test = lane.cases[lane.done[0]++];
     if (request_.sanitized) lane.done[1] = lane.done[0];
     --reserved_;
+    for (Lane& other : lanes_) {
+      if (other.source && judgement.agreed()) other.source->passed(test, judge_.last_outcome().output);
+    }
     const uint64_t before = lane.counts.cases++;
     if (judgement.compared_with == Answer::Source::oracle) ++lane.counts.by_oracle;
     if (judgement.compared_with == Answer::Source::reference) ++lane.counts.by_reference;
@@ -327,6 +334,7 @@ class SearchWorker {
   std::optional<generators::Generator> generator_;
   std::optional<spec::Builder> builder_;
   std::vector<Lane> lanes_;
+  int blind_tries_ = 0;
   bool sanitizes_ = false;
   bool missed_sanitizers_ = false;
   bool samples_coverage_ = false;

@@ -12,6 +12,7 @@ const int kHighestHabit = habit_named("highest");
 const int kLogarithmicHabit = habit_named("logarithmic");
 const int kRoundHabit = habit_named("round numbers");
 const int kRootHabit = habit_named("square root of the top");
+const int kMixedHabit = habit_named("mixed magnitudes");
 const int kNearTopHabit = habit_named("near the top");
 
 class SwarmDrawer {
@@ -39,6 +40,7 @@ class SwarmDrawer {
     crowded_ = size_ != Size::wide && size_ < Size::large && random_.one_in(3);
     full_ = size_ == Size::max && !random_.one_in(3);
     for (const spec::Field& field : spec_.fields) profile.fields[field.id] = field_pattern(field, profile);
+    if (window_ == kInfinity && random_.one_in(8)) mix_magnitudes(profile);
     for (const spec::Node& node : spec_.nodes) {
       if (node.is_line()) line_pattern(node, profile.nodes[node.id]);
       if (node.operations.size() > 1) phases(node.operations.size(), profile.nodes[node.id].phases);
@@ -70,6 +72,19 @@ class SwarmDrawer {
     }
     if (field.is_string()) pattern.text = weighted(text_habits(), random_);
     return pattern;
+  }
+
+  /// Small and large values side by side, under a modulus, a budget or a threshold that is at its bound.
+  void mix_magnitudes(Profile& profile) {
+    for (const spec::Field& field : spec_.fields) {
+      const Role& role = roles_[field.id];
+      if (role.kind == Role::Kind::size || role.kind == Role::Kind::position) continue;
+      const bool many = field.is_array() || spec_.nodes[field.node].repeat != kNone;
+      FieldPattern& pattern = profile.fields[field.id];
+      if (!many && random_.one_in(3)) continue;
+      pattern.habit = many ? kMixedHabit : random_.one_in(4) ? kLowestHabit : kHighestHabit;
+      pattern.reach = reach_of(role, scale_);
+    }
   }
 
   int axis_habit(const spec::Field& field) {

@@ -14,6 +14,13 @@ void change_operations(Shrinker& s);
 void swap_rounds(Shrinker& s);
 void replace_rounds(Shrinker& s);
 
+void condense_arrays(Shrinker& s);
+void condense_rounds(Shrinker& s);
+void drop_mirrored(Shrinker& s);
+void drop_matched(Shrinker& s);
+void drop_repeats(Shrinker& s);
+
+void take_roots(Shrinker& s);
 void simplify_families(Shrinker& s);
 void lower_dimensions(Shrinker& s);
 void lower_keys(Shrinker& s);

@@ -24,6 +24,11 @@ constexpr Pass kPasses[] = {
     {"drop letters", 0, drop_letters},
     {"simplify families", 0, simplify_families},
     {"lower dimensions", 0, lower_dimensions},
+    {"condense arrays", 1, condense_arrays},
+    {"condense rounds", 1, condense_rounds},
+    {"drop repeats", 1, drop_repeats},
+    {"drop mirrored", 1, drop_mirrored},
+    {"drop matched", 1, drop_matched},
     {"merge rounds", 1, merge_rounds},
     {"lower keys", 1, lower_keys},
     {"lower values", 1, lower_values},
@@ -94,6 +99,7 @@ bool Shrinker::fails(const Case& input) {
   const uint64_t key = std::hash<std::string>()(text_);
   if (const auto known = verdicts_.find(key); known != verdicts_.end()) return known->second;
   ++evaluations_;
+  if (tally_ != nullptr) ++tally_->evaluations;
   const bool verdict = fails_(input, text_);
   return verdicts_[key] = verdict;
 }
@@ -113,11 +119,29 @@ bool Shrinker::adopt_draft(spec::Sizes sizes) {
   Complexity complexity(spec, roles, draft_);
   if (complexity >= complexity_ || !fails(draft_)) return false;
   move_to(draft_, std::move(complexity));
+  if (tally_ != nullptr) ++tally_->gains;
   return true;
 }
 
 void Shrinker::sweep() {
   for (const Pass& pass : kPasses) pass.run(*this);
+}
+
+void Shrinker::run(std::string_view name, void (*pass)(Shrinker&)) {
+  PassTally* const outer = std::exchange(tally_, &tallies[name]);
+  pass(*this);
+  tally_ = outer;
+}
+
+void Shrinker::cheapen() {
+  run("take roots", take_roots);
+  run("lower dimensions", lower_dimensions);
+}
+
+void Shrinker::resume() {
+  move_to(best_, best_complexity_);
+  tally_ = nullptr;
+  shrink();
 }
 
 void Shrinker::shrink() {
@@ -126,7 +150,7 @@ void Shrinker::shrink() {
   for (int tier = 0; tier < kTiers;) {
     const size_t before = gains_;
     for (const Pass& pass : kPasses) {
-      if (pass.tier == tier) pass.run(*this);
+      if (pass.tier == tier) run(pass.name, pass.run);
     }
     // Values that hold each other up can take turns to drop by one, for ever.
     if (gains_ > before && current_.items() <= kLargestSearched) {
@@ -187,9 +211,9 @@ void Shrinker::search(size_t patience) {
   const auto size = [](const Case& input) { return input.items() + input.characters.size(); };
   if (size(best_) > kLargestSearched) return;
   const size_t gains = gains_;
-  replace_rounds(*this);
+  run("replace rounds", replace_rounds);
   if (gains_ > gains) shrink();
-  try_smallest_cases(patience / 6);
+  try_smallest_cases(patience / 3);
   // With no line left to lose and next to no value, that enumeration has seen what wandering could.
   Case simplest;
   spec::Chooser chooser;
@@ -241,6 +265,11 @@ void delete_stretches(const Shrinker& s, const std::function<size_t()>& size,
                       const std::function<bool(size_t, size_t)>& attempt) {
   size_t left = size();
   if (left > 1 && attempt(0, left)) left = size();
+  // A failure often needs only a few items from either end, which halving would take long to reach.
+  constexpr size_t kLeap = 16;
+  for (size_t kept = 1; 4 * kLeap * kept <= left; kept *= kLeap) {
+    if (attempt(kept, left - kept) || attempt(0, left - kept)) left = size();
+  }
   for (size_t count = std::bit_ceil(left); count > 0; count /= 2) {
     if (count > 1 && count >= left) continue;
     if (left / count > s.effort()) return;

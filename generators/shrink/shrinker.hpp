@@ -3,6 +3,7 @@
 
 #include <compare>
 #include <functional>
+#include <map>
 #include <unordered_map>
 
 #include "generators/draft.hpp"
@@ -28,13 +29,22 @@ struct Complexity {
 /// Whether a valid case, given with its text, still fails. It may throw to end the shrinking.
 using Predicate = std::function<bool(const Case&, const std::string& text)>;
 
+struct PassTally {
+  size_t evaluations = 0;
+  size_t gains = 0;
+};
+
 class Shrinker {
  public:
   /// The start is taken to fail. It keeps a reference to the spec.
   Shrinker(const spec::Spec& spec, const Case& start, Predicate fails);
 
+  /// For a case whose runs are slow: first lowers the dimensions and values that may be the cause.
+  void cheapen();
   /// Runs the passes until none helps.
   void shrink();
+  /// The same from the best case, after an exception has ended a search.
+  void resume();
   /// Runs each pass once.
   void sweep();
   /// For a case that is stuck: tries the very smallest cases, then wanders among failing neighbours
@@ -43,6 +53,7 @@ class Shrinker {
 
   const Case& best() const { return best_; }
   size_t evaluations() const { return evaluations_; }
+  std::map<std::string_view, PassTally> tallies;  ///< by the pass's name
   /// Asked often, even while no evaluation is needed. It may throw to end the shrinking.
   std::function<void()> checkpoint;
 
@@ -63,6 +74,7 @@ class Shrinker {
   }
 
  private:
+  void run(std::string_view name, void (*pass)(Shrinker&));
   bool adopt_draft(spec::Sizes sizes);
   bool fails(const Case& input);
   void move_to(const Case& input, Complexity complexity);
@@ -77,6 +89,7 @@ class Shrinker {
   Case draft_;
   std::string text_;
   std::unordered_map<uint64_t, bool> verdicts_;
+  PassTally* tally_ = nullptr;
   size_t evaluations_ = 0;
   size_t gains_ = 0;
   size_t effort_ = 0;

@@ -1,6 +1,7 @@
 // Passes that keep a case's shape and lower its values, alone or together.
 #include <map>
 
+#include "generators/patterns.hpp"
 #include "generators/shrink/axis.hpp"
 #include "generators/shrink/passes.hpp"
 
@@ -126,6 +127,21 @@ bool resize_axis(Shrinker& s, size_t index, Int size) {
 }
 
 }  // namespace
+
+/// All values at once, in a way that keeps their order.
+void take_roots(Shrinker& s) {
+  constexpr Int kModest = 100;
+  const auto rooted = [&](Case& draft) {
+    for (const Spot& spot : numbers_of(s.spec, draft)) {
+      Int& value = spot.in(draft);
+      if (s.roles[spot.field].kind != Role::Kind::size && s.roles[spot.field].axis == kNone &&
+          magnitude(value) > kModest)
+        value = (value < 0 ? -1 : 1) * square_root(kModest * magnitude(value));
+    }
+  };
+  for (int times = 0; times < 3 && s.attempt(Sizes::from_header, rooted); ++times) {
+  }
+}
 
 void simplify_families(Shrinker& s) {
   const auto family = [&](const Spot& spot) { return s.roles[spot.field].family; };

@@ -73,7 +73,8 @@ struct Channel {
   std::uint64_t cpu_nanoseconds;
   std::uint64_t memory_bytes;
   std::uint64_t output_bytes;
-  std::uint64_t inherited_bytes;  // a hosted function's resident memory before its first case
+  std::uint64_t inherited_bytes;  // resident memory that is not the program's
+  std::uint64_t start_up_nanoseconds;
   std::uint64_t peak_bytes;
   std::uint32_t serving;  // set once the server is up
   std::uint32_t refused;  // 1 + the system call that a snapshot gave up on

@@ -30,7 +30,28 @@ bool names(const char* path, const char* file) {
   return file[0] != 0 && std::strcmp(path, file) == 0;
 }
 
+bool only_concerns_memory(long number, const long* args) {
+  return number == SYS_brk || (number == SYS_mmap && (args[3] & MAP_ANONYMOUS) != 0) ||
+         number == SYS_munmap || number == SYS_madvise || number == SYS_futex || number == SYS_prlimit64 ||
+         number == SYS_sysinfo;
+}
+
 }  // namespace
+
+void Kernel::set_up(const Setup& setup) {
+  setup_ = setup;
+  starting_ = true;
+  break_ = setup.heap_begin;
+  mapped_ = setup.heap_end;
+}
+
+void Kernel::pause() {
+  starting_ = false;
+  setup_.heap_begin = break_;
+  setup_.heap_end = mapped_;
+  setup_.channel->start_up_nanoseconds = process_time();
+  setup_.pause();
+}
 
 void Kernel::begin_case(protocol::Slot& slot, const char* input, char* output) {
   slot_ = &slot;
@@ -58,11 +79,13 @@ bool Kernel::is_unmapped(std::uintptr_t address) const {
 }
 
 void Kernel::refuse(long number) {
+  end_start_up();
   setup_.channel->refused = number + 1;
   die(1);
 }
 
 void Kernel::exit(long code) {
+  end_start_up();
   slot_->exit_code = code & 0xff;
   setup_.finish();
   __builtin_unreachable();
@@ -74,6 +97,7 @@ std::uint64_t* Kernel::read_position(long fd) {
 }
 
 long Kernel::read(long fd, void* buffer, std::size_t size) {
+  end_start_up();
   std::uint64_t* const position = read_position(fd);
   if (!position) return -EBADF;
   if (*position >= slot_->input_size) return 0;
@@ -99,6 +123,7 @@ void Kernel::append_errors(const char* text, std::size_t size) {
 }
 
 long Kernel::write(long fd, const void* buffer, std::size_t size) {
+  end_start_up();
   switch (file(fd)) {
     case File::output:
       if (size > setup_.channel->output_bytes - slot_->output_size) {
@@ -125,6 +150,7 @@ long Kernel::write_vector(long fd, const void* parts, long count) {
 }
 
 long Kernel::seek(long fd, long offset, long whence) {
+  end_start_up();
   if (file(fd) == File::closed) return -EBADF;
   std::uint64_t* const position = read_position(fd);
   if (!position) {
@@ -139,6 +165,7 @@ long Kernel::seek(long fd, long offset, long whence) {
 }
 
 long Kernel::status(long fd, struct stat* status) {
+  end_start_up();
   if (file(fd) == File::closed) return -EBADF;
   *status = {};
   status->st_mode = S_IFREG | 0600;
@@ -217,7 +244,7 @@ long Kernel::clock_time(long clock, timespec* time) {
   if (clock == CLOCK_PROCESS_CPUTIME_ID || clock == CLOCK_THREAD_CPUTIME_ID) {
     if (!uses_cpu_clock_) cpu_at_start_ = process_time();
     uses_cpu_clock_ = true;
-    const std::uint64_t used = process_time() - cpu_at_start_;
+    const std::uint64_t used = process_time() - cpu_at_start_ + setup_.channel->start_up_nanoseconds;
     result = {static_cast<time_t>(used / kSecond), static_cast<long>(used % kSecond)};
   } else if (const long code = sys(SYS_clock_gettime, clock, &result); code < 0) {
     return code;
@@ -227,6 +254,7 @@ long Kernel::clock_time(long clock, timespec* time) {
 }
 
 long Kernel::call(long number, const long* args) {
+  if (!only_concerns_memory(number, args)) end_start_up();
   const int fd = static_cast<int>(args[0]);
   switch (number) {
     case SYS_read: return read(fd, as_pointer<void>(args[1]), args[2]);

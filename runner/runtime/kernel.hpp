@@ -16,9 +16,15 @@ class Kernel {
     std::uintptr_t heap_begin;  // the break at the snapshot; brk grows from it, and mmap from the end
     std::uintptr_t heap_end;
     void (*finish)();  // leaves the program for good
+    void (*pause)();   // returns at the start of every case
   };
 
-  void set_up(const Setup& setup) { setup_ = setup; }
+  void set_up(const Setup& setup);
+  bool is_starting() const { return starting_; }
+  // The program is about to do something that is not the same in every case, so its start-up ends here.
+  void end_start_up() {
+    if (starting_) pause();
+  }
   void begin_case(protocol::Slot& slot, const char* input, char* output);
   // Whether the address is in the part of the heap's range that the program has not asked for.
   bool is_unmapped(std::uintptr_t address) const;
@@ -38,6 +44,7 @@ class Kernel {
   static constexpr int kMaxFiles = 16;
 
   File file(long fd) const { return fd >= 0 && fd < kMaxFiles ? files_[fd] : File::closed; }
+  void pause();
   std::uint64_t* read_position(long fd);
   void append_errors(const char* text, std::size_t size);
   long open(const char* path, long flags);
@@ -49,6 +56,7 @@ class Kernel {
   [[noreturn]] void refuse(long number);
 
   Setup setup_;
+  bool starting_;
   protocol::Slot* slot_;
   const char* input_;
   char* output_;

@@ -86,6 +86,20 @@ bool Pages::heat(const Region& region, std::size_t index) {
   return true;
 }
 
+std::size_t Pages::commit() {
+  char* const copies = allocate<char>(hot_bytes() + 1);
+  std::size_t copied = 0;
+  for (std::size_t i = 0; i < hot_count_; ++i) {
+    HotPage& hot = hot_[i];
+    hot.patience = 0;
+    if (std::memcmp(hot.address, hot.page->saved ? hot.page->saved : zeros_, kPageBytes) == 0) continue;
+    hot.page->saved = static_cast<char*>(std::memcpy(copies + copied, hot.address, kPageBytes));
+    copied += kPageBytes;
+  }
+  restore();
+  return copied;
+}
+
 void Pages::restore() {
   ++cases_;
   faults_ = 0;

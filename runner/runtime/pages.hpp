@@ -27,6 +27,8 @@ class Pages {
 
   // For the fault handler. False if the address is not in a cold page: the program has crashed.
   bool heat(std::uintptr_t address);
+  // Makes the present contents those that are restored. Returns how many bytes it had to copy.
+  std::size_t commit();
   void restore();
   std::size_t hot_bytes() const { return hot_count_ * kPageBytes; }
 

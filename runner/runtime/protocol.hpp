@@ -47,9 +47,14 @@ struct Ended {
   std::int64_t cpu_microseconds;
   std::int64_t peak_kilobytes;
   std::int64_t left_children;  // only from a fork server
+  // If this is set, the first case has not ended but is at its first read, and has taken `cpu_microseconds`
+  // that later cases are spared. They are children of this process.
+  std::int64_t server;
 };
 
 inline constexpr std::uint32_t kSlots = 1 << 16;
+
+inline constexpr std::uint32_t kSites = 1 << 12;
 
 struct EdgeCount {
   std::uint32_t edge;
@@ -62,6 +67,16 @@ struct Counters {
   std::uint64_t counts[kSlots];
   std::uint16_t hit[kSlots];
   std::uint32_t hits;
+  // While `tracing`, each place that compares two numbers keeps the unequal pair that came closest.
+  // Equal ones would hide it wherever a program compares with a sentinel that it has also assigned.
+  struct Closest {
+    std::int64_t left;
+    std::int64_t right;
+    std::uint64_t gap;  // 0 while there is none
+  } closest[kSites];
+  std::uint16_t sites[kSites];
+  std::uint32_t site_count;
+  bool tracing;
 
   // A call takes at least 4 bytes, so blocks within 256 kB of each other never share a slot.
   static std::uint32_t slot_of(std::uintptr_t return_address) { return (return_address >> 2) % kSlots; }
@@ -70,6 +85,38 @@ struct Counters {
     const std::uint32_t slot = slot_of(return_address);
     if (__builtin_expect(counts[slot]++ == 0, 0)) {
       hit[__atomic_fetch_add(&hits, 1, __ATOMIC_RELAXED) % kSlots] = slot;
+    }
+  }
+
+  void add(EdgeCount more) {
+    if (counts[more.edge] == 0) hit[hits++ % kSlots] = more.edge;
+    counts[more.edge] += more.count;
+  }
+
+  __attribute__((always_inline)) void compare(std::uintptr_t return_address, std::int64_t left,
+                                              std::int64_t right) {
+    if (!tracing) return;
+    const std::uint32_t site = slot_of(return_address) % kSites;
+    const std::uint64_t gap =
+        left < right ? static_cast<std::uint64_t>(right) - left : static_cast<std::uint64_t>(left) - right;
+    Closest& known = closest[site];
+    if (gap == 0 || (known.gap != 0 && known.gap <= gap)) return;
+    if (known.gap == 0) sites[site_count++ % kSites] = site;
+    known = {left, right, gap};
+  }
+
+  void start_tracing() {
+    for (std::uint32_t i = 0; i < site_count && i < kSites; ++i) closest[sites[i] % kSites].gap = 0;
+    site_count = 0;
+    tracing = true;
+  }
+
+  template <class List>
+  void stop_tracing(List& out) {
+    tracing = false;
+    for (std::uint32_t i = 0; i < site_count && i < kSites; ++i) {
+      const std::uint32_t site = sites[i] % kSites;
+      out.push_back({site, closest[site].left, closest[site].right});
     }
   }
 

@@ -1,6 +1,7 @@
-// Runs a statically linked program again and again in one process (x86-64, glibc). The program's stack
-// and registers are captured before its constructors; a loop on a stack of its own resumes them for
-// each case, gets control back when the program exits, and restores its memory.
+// Runs a statically linked program again and again in one process (x86-64, glibc). The program runs once up
+// to its first input, output, clock or random number, where its stack and registers are captured. A loop on a
+// stack of its own resumes them for each case, gets control back when the program exits, and restores its
+// memory.
 //
 // A seccomp filter turns each of the program's system calls into a signal that Kernel answers. The
 // frequent ones are also wrapped at link time, which only saves the signal.
@@ -14,6 +15,7 @@
 
 #include <cerrno>
 #include <csignal>
+#include <cstring>
 
 #include "runner/runtime/kernel.hpp"
 #include "runner/runtime/pages.hpp"
@@ -70,6 +72,11 @@ struct Snapshot {
   protocol::Counters* counters;
   void* program_stack;
   void* control_stack;
+  // A program that paused inside a signal handler needs that handler's frames again.
+  char* handler_frames;
+  std::size_t handler_bytes;
+  protocol::EdgeCount* start_up_edges;
+  std::uint32_t start_up_edge_count;
 };
 Snapshot* snapshot = nullptr;
 
@@ -109,6 +116,8 @@ void on_fault(int /*signal*/, siginfo_t* info, void* /*context*/) {
       snapshot->pages.heat(address)) {
     return;
   }
+  // Reading the time-stamp counter faults only during the start-up. Anything else will fault again.
+  if (snapshot->kernel.is_starting()) return snapshot->kernel.end_start_up();
   handle(SIGSEGV, nullptr);
   sys(SYS_kill, sys(SYS_getpid), SIGSEGV);
 }
@@ -169,6 +178,8 @@ void leave_program() {
   lockstep_switch(&abandoned, snapshot->control_stack);
 }
 
+void pause_program() { lockstep_switch(&snapshot->program_stack, snapshot->control_stack); }
+
 // The heap so far, which holds the thread's own storage too, and a fixed range for it to grow into.
 void track_heap(std::uintptr_t globals_end) {
   const auto current = static_cast<std::uintptr_t>(sys(SYS_brk, 0));
@@ -183,7 +194,7 @@ void track_heap(std::uintptr_t globals_end) {
   const std::uintptr_t end = page_up(used_end + 2 * snapshot->channel->memory_bytes + kSpareHeapBytes);
   reserve(used_end, end, MAP_FIXED_NOREPLACE);
   snapshot->pages.track(begin, end, begin, used_end, begin);
-  snapshot->kernel.set_up({snapshot->channel, current, end, leave_program});
+  snapshot->kernel.set_up({snapshot->channel, current, end, leave_program, pause_program});
 }
 
 // The kernel keeps the range that the stack may grow into free, so it can be mapped at once.
@@ -198,14 +209,34 @@ void track_stack() {
   snapshot->pages.track(begin, end, used_begin, end, end);
 }
 
+void run_start_up(const stack_t& signal_stack) {
+  // The clocks that need no system call read the time-stamp counter, and so do some people's seeds.
+  if (sys(SYS_prctl, PR_SET_TSC, PR_TSC_SIGSEGV) != 0) die(1);
+  lockstep_switch(&snapshot->control_stack, snapshot->program_stack);
+  sys(SYS_prctl, PR_SET_TSC, PR_TSC_ENABLE);
+  const std::size_t depth = reinterpret_cast<std::uintptr_t>(signal_stack.ss_sp) + signal_stack.ss_size -
+                            reinterpret_cast<std::uintptr_t>(snapshot->program_stack);
+  snapshot->handler_bytes = depth < signal_stack.ss_size ? depth : 0;
+  snapshot->handler_frames = allocate<char>(signal_stack.ss_size);
+  std::memcpy(snapshot->handler_frames, snapshot->program_stack, snapshot->handler_bytes);
+  snapshot->start_up_edges = allocate<protocol::EdgeCount>(protocol::kSlots);
+  if (snapshot->counters) snapshot->start_up_edge_count = snapshot->counters->drain(snapshot->start_up_edges);
+  snapshot->channel->inherited_bytes = snapshot->pages.hot_bytes();  // at most, while it is being copied
+  snapshot->channel->inherited_bytes = snapshot->pages.commit();
+}
+
 void run_case(protocol::Slot& slot, const char* input, char* output) {
   snapshot->kernel.begin_case(slot, input, output);
+  std::memcpy(snapshot->program_stack, snapshot->handler_frames, snapshot->handler_bytes);
+  for (std::uint32_t i = 0; i < snapshot->start_up_edge_count; ++i)
+    snapshot->counters->add(snapshot->start_up_edges[i]);
   lockstep_switch(&snapshot->control_stack, snapshot->program_stack);
   const std::uint64_t limit = snapshot->channel->memory_bytes;
-  if (snapshot->pages.hot_bytes() > limit / 2) {
+  const std::uint64_t copies = snapshot->channel->inherited_bytes;
+  if (snapshot->pages.hot_bytes() + copies > limit / 2) {
     rusage usage{};
     sys(SYS_getrusage, RUSAGE_SELF, &usage);
-    if (usage.ru_maxrss * std::uint64_t{1024} > limit) slot.ending = protocol::Ending::memory_limit;
+    if (usage.ru_maxrss * std::uint64_t{1024} > limit + copies) slot.ending = protocol::Ending::memory_limit;
   }
   snapshot->pages.restore();
 }
@@ -219,6 +250,7 @@ void run_case(protocol::Slot& slot, const char* input, char* output) {
   track_stack();
   snapshot->pages.start();
   trap_system_calls();
+  run_start_up(signal_stack);
   protocol::serve<RawSystem>(*snapshot->channel, snapshot->counters, protocol::kRequestBellFd,
                              protocol::kReplyBellFd, run_case);
 }
@@ -259,6 +291,18 @@ LOCKSTEP_WRAP(__write, write, (int fd, const void* data, std::size_t size), (fd,
 LOCKSTEP_WRAP(writev, write_vector, (int fd, const void* parts, int count), (fd, parts, count))
 LOCKSTEP_WRAP(__lseek64, seek, (int fd, long offset, int whence), (fd, offset, whence))
 LOCKSTEP_WRAP(__fstat64, status, (int fd, struct stat* status), (fd, status))
+
+// Two seeds that make no system call and leave the time-stamp counter alone: time() and std::random_device.
+extern "C" time_t __real_time(time_t* result);
+extern "C" time_t __wrap_time(time_t* result) {
+  if (snapshot) snapshot->kernel.end_start_up();
+  return __real_time(result);
+}
+extern "C" __attribute__((weak)) unsigned __real__ZNSt13random_device9_M_getvalEv(void* self);
+extern "C" unsigned __wrap__ZNSt13random_device9_M_getvalEv(void* self) {
+  if (snapshot) snapshot->kernel.end_start_up();
+  return __real__ZNSt13random_device9_M_getvalEv(self);
+}
 
 extern "C" int __real___brk(void* address);
 extern "C" int __wrap___brk(void* address) {

@@ -13,7 +13,7 @@
 // NOLINTBEGIN(bugprone-reserved-identifier)
 extern "C" {
 int __fork();
-// Linked only into static programs. Returns at the start of every case.
+// Linked only into static programs. Returns once, with the program under its control.
 __attribute__((weak)) void lockstep_snapshot(lockstep::runner::protocol::Counters* counters);
 // The constructor and destructor of std::ios_base::Init, if the program uses streams.
 __attribute__((weak, visibility("default"))) void _ZNSt8ios_base4InitC1Ev(void* self);
@@ -104,3 +104,9 @@ extern "C" void __sanitizer_cov_trace_pc() {  // NOLINT(bugprone-reserved-identi
 }
 
 }  // namespace lockstep::runner::runtime
+
+#define LOCKSTEP_HOOK(name) __sanitizer_cov_trace_##name
+#define LOCKSTEP_COMPARE(left, right)                                    \
+  if (auto* const counters = lockstep::runner::runtime::shared_counters) \
+  counters->compare(reinterpret_cast<std::uintptr_t>(__builtin_return_address(0)), left, right)
+#include "runner/runtime/comparisons.hpp"

@@ -116,7 +116,7 @@ test_a_limit_that_the_reference_breaks_too_blames_no_one() {
 
 test_a_broken_limit_hides_no_wrong_answer() {
   program right.c
-  program both.c 'for (volatile int i = 0; a[0] > 1000; i = 1) {} if (n == 4 && a[0] == 1 && a[3] == 2) ++sum;'
+  program both.c 'for (volatile int i = 0; a[0] > 1000; i = 1) {} if (n == 4 && a[0] == 1) ++sum;'
   new_corpus c list
   put c/samples '1\n5000\n' >/dev/null
   exits 1 "$lockstep" fuzz list.spec --engine both.c --oracle right.c --time-limit 100ms --minimise-time 1s --no-sanitize \

@@ -1,4 +1,8 @@
 // Pins the minimal cases, and a ceiling on evaluations, so that the minimiser's quality cannot slip.
+#include <gmock/gmock.h>
+
+#include <set>
+
 #include <map>
 #include <numeric>
 
@@ -149,6 +153,72 @@ TEST(Shrinking, DoesNotCreepWhereValuesHoldEachOtherUp) {
                             input.elements[1] + input.elements[2] == input.cells[0];
                    }),
             "2\n0 1 1\n");
+}
+
+std::string shrunk_text(const Spec& spec, const std::string& start,
+                        const std::function<bool(const Case&)>& fails) {
+  generators::Shrinker shrinker(spec, spec::read(spec, start),
+                                [&](const Case& input, const std::string&) { return fails(input); });
+  shrinker.shrink();
+  EXPECT_LT(shrinker.evaluations(), 3000);
+  return spec::print(spec, shrinker.best());
+}
+
+TEST(Shrinking, MergesManySmallAddends) {
+  for (const auto& [text, blank] : {std::pair{"n where 1 <= n <= 10^5\na[n] where 1 <= a <= 10^9", " "},
+                                    {"n where 1 <= n <= 10^5\nrepeat n\n  a where 1 <= a <= 10^9", "\n"}}) {
+    const Spec spec = Spec::parse(text);
+    std::string start = "5000\n";
+    for (int i = 0; i < 5000; ++i) start += std::to_string(500'000 + i) + blank;
+    EXPECT_THAT(
+        shrunk_text(spec, start,
+                    [&](const Case& input) { return sum_of(values_of(spec, input, "a")) > INT32_MAX; }),
+        testing::StartsWith("3\n"));
+  }
+}
+
+TEST(Shrinking, KeepsListsMatchedOrMirrored) {
+  const Spec spec =
+      Spec::parse("n where 1 <= n <= 999\ns where |s| == n, s in [a-z]\nt where |t| == n, t in [a-z]");
+  std::string first;
+  for (spec::Random random(1); first.size() < 600;) first += static_cast<char>('a' + random.below(26));
+  const auto shrunk = [&](const std::string& s, const std::string& t,
+                          bool (*holds)(const std::string&, const std::string&)) {
+    return shrunk_text(spec, std::to_string(s.size()) + "\n" + s + "\n" + t, [&](const Case& input) {
+      const std::string own(input.text(input.cells[1]));
+      return std::set(own.begin(), own.end()).size() >= 5 &&
+             holds(own, std::string(input.text(input.cells[2])));
+    });
+  };
+  const std::string reversed(first.rbegin(), first.rend());
+  std::string sorted = first;
+  std::ranges::sort(sorted);
+  EXPECT_THAT(
+      shrunk(first, reversed, [](auto& s, auto& t) { return std::equal(s.begin(), s.end(), t.rbegin()); }),
+      testing::StartsWith("5\n"));
+  EXPECT_THAT(shrunk(first, sorted, [](auto& s, auto& t) { return std::ranges::is_permutation(s, t); }),
+              testing::StartsWith("5\n"));
+  sorted = first.substr(0, 300);
+  const std::string palindrome = sorted + std::string(sorted.rbegin(), sorted.rend());
+  EXPECT_THAT(
+      shrunk(palindrome, first, [](auto& s, auto&) { return std::equal(s.begin(), s.end(), s.rbegin()); }),
+      testing::StartsWith("9\n"));
+  EXPECT_THAT(shrunk(sorted + sorted, sorted + sorted,
+                     [](auto& s, auto&) {
+                       return std::ranges::all_of(
+                           s, [&](char letter) { return std::ranges::count(s, letter) % 2 == 0; });
+                     }),
+              testing::StartsWith("10\n"));
+}
+
+TEST(Shrinking, LowersCostlyValuesBeforeAnythingElse) {
+  const Spec spec = Spec::parse("n where 1 <= n <= 9\na[n] where 1 <= a <= 10^9");
+  generators::Shrinker shrinker(
+      spec, spec::read(spec, "3\n1000000000 5 900000000"),
+      [](const Case& input, const std::string&) { return input.elements[0] > input.elements.back(); });
+  shrinker.cheapen();
+  EXPECT_LT(shrinker.best().elements[0], 1000);
+  EXPECT_EQ(shrinker.tallies["take roots"].gains, shrinker.evaluations());
 }
 
 TEST(Shrinking, MovesALargeValueIntoAnotherRowToSaveALine) {

@@ -4,6 +4,7 @@
 
 #include "runner/cache.hpp"
 #include "runner/native.hpp"
+#include "runner/prologue.hpp"
 #include "runner/recipe.hpp"
 #include "tests/runner/support.hpp"
 
@@ -151,15 +152,19 @@ TEST(Compiling, FlagsMayNameFurtherSourcesByRelativePath) {
 
 TEST(PrecompiledHeader, CoversOnlyLinesThatCannotChangeItsMeaning) {
   const std::string all = "#include<bits/stdc++.h>\n";
-  EXPECT_EQ(precompilable_prologue("// me\r\n/* a\nb */ #include <bits/stdc++.h> // all\r\n#define int long"),
+  EXPECT_EQ(split_prologue("// me\r\n/* a\nb */ #include <bits/stdc++.h> // all\r\n#define int long").header,
             all);
-  EXPECT_EQ(precompilable_prologue("#pragma GCC optimize(\"O3\")\n#include <set>\n" + all),
-            "#pragma GCC optimize(\"O3\")\n#include<set>\n" + all);
-  for (const std::string before : {"#define _GLIBCXX_DEBUG\n", "#include \"mine.h\"\n", "#if 0\n", "int x;\n",
-                                   "// \\\n", "/* ", "#pragma pack(1)\n", "#include <set> /*\n"}) {
-    EXPECT_EQ(precompilable_prologue(before + all), "") << before;
+  const std::string pragma = "#pragma GCC optimize(\"O3\")\n";
+  const std::string defines = "#ifndef LOCAL\n#define A \\\n 1\n#endif\n";
+  const Prologue prologue = split_prologue(pragma + defines + all + "int x;");
+  EXPECT_EQ(prologue.header, pragma + defines + all);
+  EXPECT_THAT(prologue.rest, testing::MatchesRegex("#pragma.*\n#ifndef LOCAL\n +\n +\n#endif\n +\nint x;"));
+  for (const std::string before :
+       {"#include \"mine.h\"\n", "#if 0\n", "int x;\n", "// \\\n", "/* ", "#pragma pack(1)\n",
+        "#include <set> /*\n", "#if __has_include(\"a\")\n#endif\n"}) {
+    EXPECT_EQ(split_prologue(before + all).header, "") << before;
   }
-  EXPECT_EQ(precompilable_prologue("#include <set>\n"), "");
+  EXPECT_EQ(split_prologue("#include <set>\n").header, "");
 }
 
 TEST(PrecompiledHeader, IsMadeOnceUsedAndRemadeWhenAHeaderChanges) {
@@ -175,12 +180,14 @@ TEST(PrecompiledHeader, IsMadeOnceUsedAndRemadeWhenAHeaderChanges) {
   };
   const auto header = [&](const std::string& base) {
     folder.write("bits/stdc++.h",
-                 "#ifndef ALL\n#define ALL\nconst int base = " + base +
+                 "#ifndef ALL\n#define ALL\n#undef GONE\nconst int base = " + base +
                      ", precompiled = __BASE_FILE__[sizeof __BASE_FILE__ - 2] == 'h';\n#endif\n");
   };
   header("10");
   EXPECT_EQ(exit_code("", "base + precompiled"), 11);
-  EXPECT_EQ(exit_code("#define X\n", "base + precompiled"), 10);
+  EXPECT_EQ(exit_code("#define X 5\n#define GONE\n", "base + precompiled + X\n#ifdef GONE\n+ 100\n#endif\n"),
+            16);
+  EXPECT_EQ(exit_code("int x;\n", "base + precompiled"), 10);
   header("20");
   EXPECT_EQ(exit_code("", "base + precompiled"), 21);
 }

@@ -1,6 +1,7 @@
 #include "fuzz/judge/judge.hpp"
 
 #include "fuzz/judge/conclusion.hpp"
+#include "fuzz/search/bred.hpp"
 #include "fuzz/search/feedback.hpp"
 #include "tests/verdicts/fakes.hpp"
 
@@ -126,6 +127,13 @@ TEST_F(Judging, AWeakSearchSaysWhy) {
                                    HasSubstr("nearly always the same")));
   for (int value = 1; value < 100; ++value) judged(1, value);
   EXPECT_THAT(weaknesses_of_search(setup, UINT64_MAX), testing::IsEmpty());
+}
+
+TEST(Constants, AreReadAsProgramsSpellThem) {
+  std::vector<spec::Int> values = constants_in("x9 = 1e9 + 7; y = 0xFFu; z = 1LL << 40; 10**5; 1'000; 2_500");
+  std::erase_if(values, [](spec::Int value) { return value <= 40; });
+  EXPECT_EQ(std::vector<int64_t>(values.begin(), values.end()),
+            (std::vector<int64_t>{255, 1000, 2500, 100'000, 1'000'000'000, 1'000'000'007, int64_t{1} << 40}));
 }
 
 TEST(Feedback, KeepsANewIdOrANewOrderOfMagnitude) {
