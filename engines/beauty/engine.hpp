@@ -1,7 +1,7 @@
 // Row beauty in O(m log m) steps, offline. See docs/beauty.md.
 //
-// The paints become white runs with known lifetimes (timeline.hpp). Time is then halved again and again
-// (halving.hpp): a period applies the runs that outlast it, and merges the rows that it cannot tell
+// The paints become white runs with known lifetimes (timeline.hpp). Time is then split again and again
+// (splitter.hpp): a period applies the runs that outlast it, and merges the rows that it cannot tell
 // apart (period.hpp), until it is small enough for vector loops (leaf.hpp). No run is ever taken back,
 // so there are no heaps, and memory is read in order.
 #pragma once
@@ -10,8 +10,8 @@
 #include <string_view>
 #include <utility>
 
-#include "engines/beauty/halving.hpp"
 #include "engines/beauty/input.hpp"
+#include "engines/beauty/splitter.hpp"
 #include "engines/beauty/timeline.hpp"
 #include "engines/common/writer.hpp"
 
@@ -26,12 +26,14 @@ Timeline timeline_of(const Input& input, Isa isa) {
 
 template <Blocks kBlocks>
 Answers answer_queries(Timeline timeline, Isa isa) {
-  Halving<kBlocks>(timeline, isa).solve();
-  Answers answers;
-  answers.reserve(timeline.queries.size());
-  for (const Query& query : timeline.queries) {
-    if (query.is_sum) answers.push_back(query.value);
+  Splitter<kBlocks>(timeline, isa).solve();
+  Answers answers = std::move(timeline.queries.values);
+  std::size_t sums = 0;
+  for (std::size_t time = 0; time < answers.size(); ++time) {
+    answers[sums] = answers[time];
+    sums += timeline.queries.is_sum[time];
   }
+  answers.resize(sums);
   return answers;
 }
 

@@ -5,6 +5,7 @@
 #include <cstdint>
 
 #include "engines/beauty/period.hpp"
+#include "engines/beauty/vectors.hpp"
 
 namespace lockstep::engines::beauty {
 
@@ -12,30 +13,27 @@ namespace lockstep::engines::beauty {
 constexpr std::uint32_t kLeafQueries = 640, kLeafRuns = 128;
 constexpr std::uint32_t kLeafBands = 2 * (kLeafQueries + kLeafRuns) + 1;
 
-template <int kVectorBytes>
+template <int kBytes>
 class Leaf {
  public:
   LOCKSTEP_INLINE explicit Leaf(Period& period) : period_(period) {
-    for (std::uint32_t i = 0; i < period.band_count; ++i) {
-      wide_level_[i] = level_[i] = period.level[i];
-      lowest_[i] = period.lowest[i];
-      rows_[i] = period.first_row[i + 1] - period.first_row[i];
-      weight_[i] = period.weight_before[i + 1] - period.weight_before[i];
-      gain_all_[i] = gain_lowest_[i] = 0;
-    }
-    for (std::uint32_t i = period.band_count; i < period.band_count + kPadding; ++i) {
-      wide_level_[i] = level_[i] = lowest_[i] = rows_[i] = weight_[i] = gain_all_[i] = gain_lowest_[i] = 0;
+    for (std::uint32_t i = 0; i < period.band_count + kPadding; ++i) {
+      const std::uint32_t band = std::min(i, period.band_count - 1);
+      wide_level_[i] = level_[i] = period.level[band];
+      lowest_[i] = period.lowest_before[band + 1] - period.lowest_before[band];
+      rows_[i] = period.first_row[band + 1] - period.first_row[band];
+      weight_[i] = gain_all_[i] = gain_lowest_[i] = 0;
     }
     index_runs();
   }
 
-  LOCKSTEP_INLINE void solve(Query* queries, const Range* query_bands) {
+  LOCKSTEP_INLINE void solve(Queries& queries) {
     const Range times = period_.times;
     for (std::uint32_t time = times.from; time < times.to; ++time) {
-      if (queries[time].is_sum) {
-        queries[time].value = sum(query_bands[time]);
+      if (queries.is_sum[time]) {
+        queries.values[time] += sum(queries.bands[time]);
       } else {
-        add(time - times.from, query_bands[time], queries[time].value);
+        add(time - times.from, queries.bands[time], queries.values[time]);
       }
     }
     std::copy_n(gain_all_, period_.band_count, period_.gain_all.data());
@@ -43,18 +41,14 @@ class Leaf {
   }
 
  private:
-  using Longs = Vector<std::uint64_t, kVectorBytes>;
-  using Ints = Vector<std::int32_t, kVectorBytes>;
-  static constexpr std::uint32_t kLongs = kVectorBytes / 8, kInts = kVectorBytes / 4, kPadding = kInts;
+  using Longs = Vector<std::uint64_t, kBytes>;
+  using Ints = Vector<std::uint32_t, kBytes>;
+  static constexpr std::uint32_t kLongs = kBytes / 8, kInts = kBytes / 4, kPadding = kInts;
   static constexpr std::uint32_t kMaxBands = kLeafBands + kPadding;
   static constexpr std::uint32_t kRunWords = kLeafRuns / 64;
 
-  // A loop's last vector may reach past its range. These mask it, from index 8 - (lanes in range).
-  static constexpr std::uint64_t kOn = UINT64_MAX;
-  static constexpr std::uint64_t kKeep[12] = {kOn, kOn, kOn, kOn, kOn, kOn, kOn, kOn};
-  static constexpr std::int32_t kOff = INT32_MAX;
-  static constexpr std::int32_t kRaise[16] = {0,    0,    0,    0,    0,    0,    0,    0,
-                                              kOff, kOff, kOff, kOff, kOff, kOff, kOff, kOff};
+  // A loop's last vector may reach past its range. This masks it, from index 4 - (lanes in range).
+  static constexpr std::uint64_t kKeep[8] = {UINT64_MAX, UINT64_MAX, UINT64_MAX, UINT64_MAX};
 
   struct RunSet {
     std::uint64_t words[kRunWords];
@@ -112,7 +106,7 @@ class Leaf {
   LOCKSTEP_INLINE static void for_each_vector(Range range, const Step& step) {
     std::size_t i = range.from;
     for (; i + kLongs < range.to; i += kLongs) step(i, ~Longs{});
-    step(i, Longs(lanes<kVectorBytes>(kKeep + 8 - (range.to - i)).all));
+    step(i, Longs(lanes<kBytes>(kKeep + 4 - (range.to - i)).all));
   }
 
   // Adds to all rows, or only to the lowest rows of the bands at `level`.
@@ -120,37 +114,35 @@ class Leaf {
   LOCKSTEP_INLINE void add_to(Range range, std::uint64_t level, std::uint64_t value) {
     for_each_vector(range, [&](std::size_t i, const Longs& mask) LOCKSTEP_INLINE {
       Longs chosen = mask;
-      if (kOnlyLowest) chosen &= Longs(lanes<kVectorBytes>(wide_level_ + i).all == level);
-      lanes<kVectorBytes>((kOnlyLowest ? gain_lowest_ : gain_all_) + i).all += chosen & value;
-      lanes<kVectorBytes>(weight_ + i).all +=
-          (chosen & lanes<kVectorBytes>((kOnlyLowest ? lowest_ : rows_) + i).all) * value;
+      if (kOnlyLowest) chosen &= Longs(lanes<kBytes>(wide_level_ + i).all == level);
+      lanes<kBytes>((kOnlyLowest ? gain_lowest_ : gain_all_) + i).all += chosen & value;
+      Longs weight = lanes<kBytes>(weight_ + i).all;
+      const Longs rows = chosen & lanes<kBytes>((kOnlyLowest ? lowest_ : rows_) + i).all;
+      add_products(weight, Longs{} + value, rows);
+      lanes<kBytes>(weight_ + i).all = weight;
     });
   }
 
   LOCKSTEP_INLINE std::uint64_t sum(Range range) const {
     Longs sums = {};
     for_each_vector(range, [&](std::size_t i, const Longs& mask)
-                               LOCKSTEP_INLINE { sums += mask & lanes<kVectorBytes>(weight_ + i).all; });
+                               LOCKSTEP_INLINE { sums += mask & lanes<kBytes>(weight_ + i).all; });
     std::uint64_t total = 0;
     for (std::uint32_t i = 0; i < kLongs; ++i) total += sums[i];
     return total;
   }
 
   LOCKSTEP_INLINE std::uint32_t least_level(Range range) const {
-    const std::size_t tail = range.from + (range.to - range.from) / kInts * kInts;
-    Ints least =
-        lanes<kVectorBytes>(level_ + tail).all | lanes<kVectorBytes>(kRaise + 8 - (range.to - tail)).all;
-    for (std::size_t i = range.from; i < tail; i += kInts) {
-      const Ints levels = lanes<kVectorBytes>(level_ + i).all;
-      least = levels < least ? levels : least;
-    }
-    std::int32_t result = kOff;
-    for (std::uint32_t i = 0; i < kInts; ++i) result = std::min<std::int32_t>(result, +least[i]);
+    const std::uint32_t tail = range.to - (range.to - range.from) % kInts;
+    Ints least = lanes<kBytes>(level_ + tail).all | Ints(lanes<kBytes>(kLaneNumbers).all >= range.to - tail);
+    for (std::size_t i = range.from; i < tail; i += kInts) lower_to(least, +lanes<kBytes>(level_ + i).all);
+    std::uint32_t result = UINT32_MAX;
+    for (std::uint32_t i = 0; i < kInts; ++i) result = std::min(result, +least[i]);
     return result;
   }
 
   Period& period_;
-  std::int32_t level_[kMaxBands];
+  std::uint32_t level_[kMaxBands];
   std::uint64_t wide_level_[kMaxBands], lowest_[kMaxBands], rows_[kMaxBands], weight_[kMaxBands];
   std::uint64_t gain_all_[kMaxBands], gain_lowest_[kMaxBands];
   RunSet live_[kLeafQueries + 1];                 // At each time.

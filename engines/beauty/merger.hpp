@@ -1,5 +1,6 @@
-// Merges a period's bands into those of one of its halves, and later hands the half's gains back.
-// These loops are most of the engine's work. They have no branches, because the cuts are as good as random.
+// Merges a period's bands into those of one of its parts, and later hands the part's gains back.
+// The cuts are as good as random, so nothing branches on them: the cuts within a vector of bands pick, from
+// a table, the permutations that merge its lanes.
 #pragma once
 
 #include <algorithm>
@@ -7,151 +8,164 @@
 #include <cstring>
 
 #include "engines/beauty/period.hpp"
+#include "engines/beauty/vectors.hpp"
 
 namespace lockstep::engines::beauty {
 
+// A route packs one lane of several permutations, in four bits each. The lowest is the lane of the i-th end.
+constexpr int kBack = 4;     // Then three: 1, 2 and 4 lanes back, but within the merged band.
+constexpr int kSpread = 28;  // How many ends come before the lane.
+
+// For each set of lanes that end a merged band.
+template <int kLanes>
+struct Routes {
+  alignas(4 * kLanes) std::uint32_t by_ends[1 << kLanes][kLanes] = {};
+
+  constexpr Routes() {
+    for (int ends = 0; ends < 1 << kLanes; ++ends) {
+      for (int lane = 0, band = 0, first = 0; lane < kLanes; ++lane) {
+        by_ends[ends][lane] |= band << kSpread;
+        for (int step = 0; step < 3; ++step) {
+          by_ends[ends][lane] |= std::max(lane - (1 << step), first) << (kBack + 4 * step);
+        }
+        if ((ends >> lane & 1) == 0) continue;
+        by_ends[ends][band++] |= lane;
+        first = lane + 1;
+      }
+    }
+  }
+};
+template <int kLanes>
+inline constexpr Routes<kLanes> kRoutes{};
+
 class Merger {
  public:
-  static constexpr std::uint32_t kCut = UINT32_MAX;
-
-  void reset(std::uint32_t bands) {
-    const std::size_t bytes = (bands + Scratch<std::uint32_t>::kPadding) * sizeof(std::uint32_t);
-    std::memset(cover_.make_room(bands), 0xFF, bytes);
-    std::memset(merged_.make_room(bands), 0, bytes);
+  // Returns zeros, where the caller puts 1 at each band that starts one of the part's.
+  std::uint8_t* reset(std::uint32_t bands) {
+    std::memset(cuts_.make_room(bands + 1), 0, bands + 1 + Scratch<std::uint8_t>::kPadding);
+    cuts_[bands] = 1;
+    return cuts_.data();
   }
 
-  // The caller lowers this to the first column that a run keeps white on the band for the whole half.
-  std::uint32_t* cover() { return cover_.data(); }
-
-  // The caller puts kCut at each band that starts one of the half's. merge() leaves the half's band.
-  std::uint32_t* merged() { return merged_.data(); }
-
-  template <Blocks kBlocks, int kBytes>
-  LOCKSTEP_INLINE void merge(const Period& whole, Period& half) {
-    constexpr std::size_t kBatch = kBlocks == Blocks::kTiny ? 8 : 64;
-    const std::size_t count = whole.band_count;
-    std::uint32_t* const merged = merged_.data();
-    std::uint32_t* const half_level = half.level.data();
-    std::uint32_t* const half_lowest = half.lowest.data();
-    std::uint32_t* const last_band = half.first_row.data() + 1;  // Until it is looked up, below.
-    std::uint32_t index = 0, least = UINT32_MAX, at_least = 0;
-    merged[0] = 0;
-    for (std::size_t start = 0; start < count; start += kBatch) {
-      const std::size_t size = std::min(kBatch, count - start);
-      std::uint32_t level[kBatch], lowest[kBatch];
-      apply_cover<kBytes>(whole, start, size, level, lowest);
-      // Long paints leave long stretches of one level, where there is nothing to compare.
-      if (size == kBatch && all_equal<kBytes, kBatch>(level, least)) {
-#pragma GCC unroll 4
-        for (std::uint32_t i = 0; i < kBatch; ++i) {
-          const std::uint32_t cut = merged[start + i];
-          merged[start + i] = index -= cut;
-          half_lowest[index] = at_least = (at_least & ~cut) + lowest[i];
-          half_level[index] = least;
-          last_band[index] = start + i;
-        }
-        continue;
-      }
-#pragma GCC unroll 2
-      for (std::size_t i = 0; i < size; ++i) {
-        const std::uint32_t cut = merged[start + i], before = least | cut;
-        // All ones where the level is below, or above, the least so far.
-        const std::uint32_t below = (std::uint64_t{level[i]} - before) >> 32;
-        const std::uint32_t above = (std::uint64_t{before} - level[i]) >> 32;
-        merged[start + i] = index -= cut;
-        half_lowest[index] = at_least = (at_least & ~below) + (lowest[i] & ~above);
-        half_level[index] = least = std::min(before, level[i]);
-        last_band[index] = start + i;
-      }
-    }
-    half.band_count = merged[count] = index + 1;
-
-    half.first_row[0] = whole.first_row[0];
-    half.weight_before[0] = whole.weight_before[0];
-    std::uint32_t max_level = 0;
-    for (std::size_t i = 0; i <= index; ++i) {
-      const std::size_t end = last_band[i] + 1;
-      half.first_row[i + 1] = whole.first_row[end];
-      half.weight_before[i + 1] = whole.weight_before[end];
-      max_level = std::max(max_level, half_level[i]);
-    }
-    half.max_level = max_level;
+  // Turns a Cover's `keys` into shares. Returns the part's band for each of the whole's, and for the end.
+  template <int kBytes>
+  LOCKSTEP_INLINE const std::uint32_t* merge(const Period& whole, std::uint32_t* keys, Period& part) {
+    merged_.make_room(whole.band_count + 1);
+    shares_ = keys;
+    find_levels<kBytes>(whole, keys, part);
+    count_lowest<kBytes>(whole, part);
+    return merged_.data();
   }
 
-  // A merged band's lowest rows are all rows of the bands that are covered at its level, and the lowest
-  // rows of the other bands at that level.
-  template <int kBytes, bool kFirstHalf>
-  LOCKSTEP_INLINE void collect(const Period& half, Period& whole) const {
+  template <int kBytes>
+  LOCKSTEP_INLINE void collect(const Period& part, Period& whole) const {
+    using Ints = Vector<std::uint32_t, kBytes>;
     using Longs = Vector<std::uint64_t, kBytes>;
-    using Mask = Vector<std::int64_t, kBytes>;
-    constexpr std::size_t kLanes = kBytes / 8;
-    const std::size_t count = whole.band_count;
-    const std::uint32_t *merged = merged_.data(), *cover = cover_.data();
-    const std::uint32_t *level = whole.level.data(), *half_level = half.level.data();
-    const std::uint64_t *half_all = half.gain_all.data(), *half_lowest = half.gain_lowest.data();
+    const std::uint32_t *merged = merged_.data(), *shares = shares_;
+    const std::uint64_t *part_all = part.gain_all.data(), *part_lowest = part.gain_lowest.data();
     std::uint64_t *gain_all = whole.gain_all.data(), *gain_lowest = whole.gain_lowest.data();
-    for (std::size_t i = 0; i < count; i += kLanes) {
-      Longs all, lowest;
-      Vector<std::uint32_t, kBytes / 2> least;
-      gather(all, half_all, merged + i);
-      gather(lowest, half_lowest, merged + i);
-      gather(least, half_level, merged + i);
-      const auto covered = lanes<kBytes / 2>(cover + i).all == least;
-      const auto low = (lanes<kBytes / 2>(level + i).all == least) & ~covered;
-      all += lowest & Longs(__builtin_convertvector(covered, Mask));
-      lowest &= Longs(__builtin_convertvector(low, Mask));
-      lanes<kBytes>(gain_all + i).all = kFirstHalf ? all : all + lanes<kBytes>(gain_all + i).all;
-      lanes<kBytes>(gain_lowest + i).all = kFirstHalf ? lowest : lowest + lanes<kBytes>(gain_lowest + i).all;
+    const Ints numbers = lanes<kBytes>(kLaneNumbers).all;
+    const bool is_first = part.times.from == whole.times.from;
+    for (std::size_t i = 0, count = whole.band_count; i < count; i += kBytes / 8) {
+      // A gain takes two lanes.
+      Ints from = lanes<kBytes>(merged + i).all, share = lanes<kBytes>(shares + i).all;
+      permute(from, numbers / 2);
+      permute(share, numbers / 2);
+      from = 2 * (from - merged[i]) + numbers % 2;
+      Ints all = Ints(lanes<kBytes>(part_all + merged[i]).all);
+      Ints lowest = Ints(lanes<kBytes>(part_lowest + merged[i]).all);
+      permute(all, from);
+      permute(lowest, from);
+      Longs to_all = Longs(all) + Longs(lowest & Ints(share == kAllRows));
+      Longs to_lowest = Longs(lowest & Ints(share == kLowestRows));
+      if (!is_first) {
+        to_all += lanes<kBytes>(gain_all + i).all;
+        to_lowest += lanes<kBytes>(gain_lowest + i).all;
+      }
+      lanes<kBytes>(gain_all + i).all = to_all;
+      lanes<kBytes>(gain_lowest + i).all = to_lowest;
     }
-    if (kFirstHalf) add_gains_to_weights(whole);  // Only the second half needs them.
   }
 
  private:
-  // A cover at or below a band's level makes all its rows equal.
+  // A band's share says which of its rows are among the lowest of the merged band. Any other means none.
+  static constexpr std::uint32_t kAllRows = 0, kLowestRows = 1;
+
+  // One bit for each of the first kLanes bytes, which are 0 or 1.
+  template <int kLanes>
+  LOCKSTEP_INLINE static std::uint32_t to_bits(const std::uint8_t* bytes) {
+    std::uint64_t word = 0;
+    std::memcpy(&word, bytes, kLanes);
+    if (__BYTE_ORDER__ == __ORDER_BIG_ENDIAN__) word = __builtin_bswap64(word);
+    return word * 0x0102040810204080 >> 56;
+  }
+
   template <int kBytes>
-  LOCKSTEP_INLINE void apply_cover(const Period& whole, std::size_t start, std::size_t size,
-                                   std::uint32_t* level, std::uint32_t* lowest) const {
+  LOCKSTEP_INLINE void find_levels(const Period& whole, const std::uint32_t* keys, Period& part) {
     using Ints = Vector<std::uint32_t, kBytes>;
-    const std::uint32_t *covers = cover_.data() + start, *first_row = whole.first_row.data() + start;
-    const std::uint32_t *old_level = whole.level.data() + start, *old_lowest = whole.lowest.data() + start;
-    for (std::size_t i = 0; i < size; i += kBytes / 4) {
-      const Ints cover = lanes<kBytes>(covers + i).all, known = lanes<kBytes>(old_level + i).all;
-      const Ints rows = lanes<kBytes>(first_row + i + 1).all - lanes<kBytes>(first_row + i).all;
-      const Ints covered = Ints(cover <= known);
-      lanes<kBytes>(level + i).all = (cover & covered) | (known & ~covered);
-      lanes<kBytes>(lowest + i).all = (rows & covered) | (lanes<kBytes>(old_lowest + i).all & ~covered);
+    constexpr int kLanes = kBytes / 4;
+    const std::uint8_t* cuts = cuts_.data();
+    const std::uint32_t* first_row = whole.first_row.data();
+    std::uint32_t *merged = merged_.data(), *part_level = part.level.data();
+    std::uint32_t* part_first_row = part.first_row.data();
+    std::size_t band = 0;
+    Ints carried = ~Ints{};  // The least key so far of a merged band that has not ended.
+    for (std::size_t i = 0, count = whole.band_count; i < count; i += kLanes) {
+      const std::uint32_t ends = to_bits<kLanes>(cuts + i + 1);
+      const Ints route = lanes<kBytes>(kRoutes<kLanes>.by_ends[ends]).all, spread = route >> kSpread;
+      Ints least = lanes<kBytes>(keys + i).all;
+#pragma GCC unroll 3
+      for (int step = 0; step < kLanes / 4 + 1; ++step) {
+        Ints back = least;
+        permute(back, route >> (kBack + 4 * step));
+        lower_to(least, back);
+      }
+      lower_to(least, carried | Ints(spread != 0));
+      carried = least;
+      permute(carried, Ints{} + (kLanes - 1));
+      carried |= -(ends >> (kLanes - 1));
+
+      Ints end_row = lanes<kBytes>(first_row + i + 1).all;
+      permute(least, route);
+      permute(end_row, route);
+      lanes<kBytes>(part_level + band).all = least / 2;
+      lanes<kBytes>(part_first_row + band + 1).all = end_row;
+      lanes<kBytes>(merged + i).all = spread + static_cast<std::uint32_t>(band);
+      band += __builtin_popcount(ends);
     }
+    part_first_row[0] = first_row[0];
+    part.band_count = merged[whole.band_count] = band;
   }
 
-  template <int kBytes, std::size_t kSize>
-  LOCKSTEP_INLINE static bool all_equal(const std::uint32_t* values, std::uint32_t wanted) {
-    Vector<std::uint32_t, kBytes> differences = {};
-    for (std::size_t i = 0; i < kSize; i += kBytes / 4) differences |= lanes<kBytes>(values + i).all ^ wanted;
-    std::uint32_t any = 0;
-    for (int i = 0; i < kBytes / 4; ++i) any |= differences[i];
-    return any == 0;
-  }
-
-  template <class Lanes, class T>
-  LOCKSTEP_INLINE static void gather(Lanes& out, const T* from, const std::uint32_t* at) {
-    if constexpr (sizeof out == 2 * sizeof(T)) {
-      out = Lanes{from[at[0]], from[at[1]]};
-    } else {
-      out = Lanes{from[at[0]], from[at[1]], from[at[2]], from[at[3]]};
+  template <int kBytes>
+  LOCKSTEP_INLINE void count_lowest(const Period& whole, Period& part) {
+    using Ints = Vector<std::uint32_t, kBytes>;
+    constexpr int kLanes = kBytes / 4;
+    const std::uint8_t* cuts = cuts_.data();
+    const std::uint32_t *first_row = whole.first_row.data(), *lowest = whole.lowest_before.data();
+    const std::uint32_t *merged = merged_.data(), *part_level = part.level.data();
+    std::uint32_t *shares = shares_, *part_lowest = part.lowest_before.data();
+    Ints total = {};
+    for (std::size_t i = 0, count = whole.band_count; i < count; i += kLanes) {
+      const std::size_t band = merged[i];
+      const Ints route = lanes<kBytes>(kRoutes<kLanes>.by_ends[to_bits<kLanes>(cuts + i + 1)]).all;
+      Ints level = lanes<kBytes>(part_level + band).all;
+      permute(level, route >> kSpread);
+      const Ints share = lanes<kBytes>(shares + i).all -= 2 * level;
+      Ints sums =
+          ((lanes<kBytes>(first_row + i + 1).all - lanes<kBytes>(first_row + i).all) &
+           Ints(share == kAllRows)) |
+          ((lanes<kBytes>(lowest + i + 1).all - lanes<kBytes>(lowest + i).all) & Ints(share == kLowestRows));
+      accumulate_lanes(sums, total);
+      permute(sums, route);
+      lanes<kBytes>(part_lowest + band + 1).all = sums;
     }
+    part_lowest[0] = 0;
   }
 
-  LOCKSTEP_INLINE static void add_gains_to_weights(Period& period) {
-    std::uint64_t gained = 0;
-#pragma GCC unroll 2
-    for (std::size_t i = 0, count = period.band_count; i < count; ++i) {
-      gained += period.gain_all[i] * (period.first_row[i + 1] - period.first_row[i]) +
-                period.gain_lowest[i] * period.lowest[i];
-      period.weight_before[i + 1] += gained;
-    }
-  }
-
-  Scratch<std::uint32_t> cover_, merged_;
+  Scratch<std::uint8_t> cuts_;
+  Scratch<std::uint32_t> merged_;
+  std::uint32_t* shares_ = nullptr;
 };
 
 }  // namespace lockstep::engines::beauty

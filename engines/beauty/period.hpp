@@ -40,19 +40,17 @@ class Scratch {
 struct Period {
   Range times = {};
   std::uint32_t band_count = 0, run_count = 0;
-  std::uint32_t max_level = 0;  // Of any band. A run of a later column is never what an add looks for.
-  const Run* runs = nullptr;    // By column. Each begins or ends within the period.
+  const Run* runs = nullptr;  // By column. Each begins or ends within the period.
 
   // By band.
   Scratch<std::uint32_t> level;                  // The least.
-  Scratch<std::uint32_t> lowest;                 // How many rows have it.
   Scratch<std::uint32_t> first_row;              // One more marks the end.
-  Scratch<std::uint64_t> weight_before;          // Of all rows before the band. One more has the total.
+  Scratch<std::uint32_t> lowest_before;          // Lowest rows of the bands before. One more has the total.
   Scratch<std::uint64_t> gain_all, gain_lowest;  // What the period has added to each such row.
 
   void make_room(std::size_t bands) {
-    for (auto* array : {&level, &lowest, &first_row}) array->make_room(bands + 1);
-    for (auto* array : {&weight_before, &gain_all, &gain_lowest}) array->make_room(bands + 1);
+    for (auto* array : {&level, &first_row, &lowest_before}) array->make_room(bands + 1);
+    for (auto* array : {&gain_all, &gain_lowest}) array->make_room(bands + 1);
   }
 };
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <utility>
 #include <vector>
 
 #include "engines/beauty/input.hpp"
@@ -15,7 +16,7 @@ namespace lockstep::engines::beauty {
 template <Blocks kBlocks>
 using BandSet = IntSet<kBlocks == Blocks::kTiny ? 1 : 6>;
 
-// All ranges are half-open. A band is a range of rows that no operation tells apart, and a time is an
+// All ranges are part-open. A band is a range of rows that no operation tells apart, and a time is an
 // index into the queries.
 struct Range {
   std::uint32_t from, to;
@@ -27,16 +28,24 @@ struct Run {
   std::uint32_t column;
 };
 
-// An add, or a sum.
-struct Query {
-  bool is_sum;
-  std::uint64_t value;  // What an add adds, or the answer to a sum.
+// The adds and the sums, by time.
+struct Queries {
+  std::vector<std::uint8_t> is_sum;
+  std::vector<Range> bands;
+  std::vector<std::uint64_t> values;  // What an add adds, or what is known of the answer to a sum.
+
+  std::size_t size() const { return values.size(); }
+
+  void resize(std::size_t count) {
+    is_sum.resize(count);
+    bands.resize(count);
+    values.resize(count);
+  }
 };
 
 struct Timeline {
   std::vector<std::uint32_t> first_row;  // Of each band, and then the end of the last.
-  std::vector<Query> queries;
-  std::vector<Range> query_bands;
+  Queries queries;
   std::uint32_t white_column = 1;  // The first that is never painted black. Those after it do not matter.
   std::vector<Run> runs;           // By column. Runs of one column never overlap.
 };
@@ -114,6 +123,9 @@ class RunFinder {
 
 inline bool is_paint(const Operation& op) { return op.kind <= Kind::kWhite; }
 
+// Zero for a query.
+inline std::uint64_t column_of(const Operation& op) { return op.value & -std::uint64_t{is_paint(op)}; }
+
 inline std::uint32_t first_white_column(const Input& input) {
   std::vector<std::uint8_t> blackened(input.operations.size() + 2);
   for (const Operation& op : input.operations)
@@ -128,44 +140,44 @@ LOCKSTEP_INLINE inline Timeline make_timeline(const Input& input) {
 
   Ranks cuts(input.n, 2 * input.operations.size() + 2);
   std::vector<std::uint32_t> next_paint(columns + 1);  // A counting sort by column.
-  std::size_t queries = 0;
   cuts.insert(0);
   cuts.insert(input.n);
   for (const Operation& op : input.operations) {
-    if (!is_paint(op)) {
-      ++queries;
-    } else if (op.value < columns) {
-      ++next_paint[op.value + 1];
-    } else {
-      continue;
-    }
+    const std::uint64_t column = column_of(op);
+    if (column >= columns) continue;
+    ++next_paint[column + 1];
     cuts.insert(op.l - 1);
     cuts.insert(op.r);
   }
+  const std::size_t count = std::exchange(next_paint[1], 0);
   const std::uint32_t bands = cuts.seal() - 1;
   timeline.first_row.reserve(bands + 1);
   cuts.for_each([&](std::uint32_t row) { timeline.first_row.push_back(row); });
   for (std::uint32_t column = 1; column <= columns; ++column) next_paint[column] += next_paint[column - 1];
 
-  std::vector<Paint> paints(next_paint.back());
-  timeline.queries.reserve(queries);
-  timeline.query_bands.reserve(queries);
-  std::uint32_t after_add = 0;
+  // With no branch on its kind, each operation is written as a query and as a paint, and only one is kept.
+  // Paints come after one spare place, which column 0 stands for.
+  std::vector<Paint> paints(next_paint.back() + 1);
+  Queries& queries = timeline.queries;
+  queries.resize(count + 1);
+  std::uint32_t time = 0, after_add = 0;
   for (const Operation& op : input.operations) {
+    const std::uint64_t column = column_of(op);
+    if (column >= columns) continue;
     const Range range = {cuts.rank(op.l - 1), cuts.rank(op.r)};
-    if (!is_paint(op)) {
-      timeline.queries.push_back({op.kind == Kind::kSum, op.value});
-      timeline.query_bands.push_back(range);
-      after_add = op.kind == Kind::kAdd ? timeline.queries.size() : after_add;
-    } else if (op.value < columns) {
-      paints[next_paint[op.value]++] = {range, after_add, op.kind == Kind::kBlack};
-    }
+    queries.is_sum[time] = op.kind == Kind::kSum;
+    queries.bands[time] = range;
+    queries.values[time] = op.value & -std::uint64_t{op.kind == Kind::kAdd};
+    time += !is_paint(op);
+    after_add = std::max(after_add, time & -(op.kind == Kind::kAdd));
+    paints[next_paint[column] += is_paint(op)] = {range, after_add, op.kind == Kind::kBlack};
   }
+  queries.resize(count);
 
   timeline.runs.reserve(2 * paints.size() + columns);
   RunFinder<kBlocks> finder(bands, after_add, timeline);
   for (std::uint32_t column = 1; column < columns; ++column) {
-    finder.replay(column, paints.data() + next_paint[column - 1], paints.data() + next_paint[column]);
+    finder.replay(column, paints.data() + 1 + next_paint[column - 1], paints.data() + 1 + next_paint[column]);
   }
   return timeline;
 }

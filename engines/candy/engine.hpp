@@ -7,11 +7,13 @@
 // lie strictly inside the arc wall +- L, which is one dominance query and one prefix sum.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "engines/candy/circle.hpp"
 #include "engines/candy/dominance.hpp"
 #include "engines/candy/input.hpp"
 #include "engines/common/ranks.hpp"
@@ -19,106 +21,92 @@
 
 namespace lockstep::engines::candy {
 
-// A cloud is the arc phase +- width, and a query the arc wall +- L. As a point, x grows as the arc's start
-// falls, and y is its end, perhaps a lap on. Of two arcs that start in one lap, the inner is less in both.
-struct Arc {
-  std::uint16_t x, y;
-};
-
-class Circle {
- public:
-  explicit Circle(std::uint32_t len) : period_(2 * len) {}
-
-  std::int32_t period() const { return period_; }
-
-  // `point` is within one lap of the range 0 .. period - 1.
-  std::int32_t wrap(std::int32_t point) const {
-    point += period_ & -(point < 0);
-    return point - (period_ & -(point >= period_));
-  }
-
-  // The wall moves towards a cloud that heads left, and away from one that heads right.
-  Arc arc(const Operation& op) const {
-    const std::int32_t wall = op.time % static_cast<std::uint32_t>(period_);
-    const std::int32_t is_cloud = -(op.kind == Kind::kInsert);
-    const std::int32_t centre = wall - (op.direction * op.l & is_cloud);
-    const std::int32_t radius = op.l + ((op.r - 2 * op.l) & is_cloud);
-    const std::int32_t start = wrap(centre - radius);
-    return {static_cast<std::uint16_t>(period_ - 1 - start), static_cast<std::uint16_t>(start + 2 * radius)};
-  }
-
-  std::int32_t centre(Arc arc) const { return wrap((period_ - 1 - arc.x + arc.y) / 2); }
-
- private:
-  std::int32_t period_;
-};
-
 [[noreturn]] inline void reject_colour(const Input& input, const Operation& op) {
   throw InputError("operation " + std::to_string(&op - input.operations.data() + 1) + ": C is " +
                    std::to_string(op.colour) + ", but " + (op.kind == Kind::kInsert ? "a" : "no") +
                    " live cloud has that colour");
 }
 
-// One event for each operation; a deletion repeats the arc of its insertion. The loop does not branch on
-// the kind, so that the look-ups of many colours overlap. Queries share the unused colour 0.
-LOCKSTEP_INLINE inline std::vector<Event> make_events(const Input& input, std::uint32_t& queries) {
-  Ranks colours(kMaxColour, input.operations.size());
-  for (const Operation& op : input.operations) colours.insert(op.colour);
-  std::vector<std::uint32_t> live(colours.seal());  // The arc, and kLive.
-  constexpr std::uint32_t kLive = 1 << 2 * kCoordinateBits, kCoordinate = (1 << kCoordinateBits) - 1;
+// The arc of each live cloud, by the rank of its colour. Queries share the unused colour 0.
+class Sky {
+ public:
+  explicit Sky(std::uint32_t colours) : slots_(colours) {}
 
-  const Circle circle(input.len);
-  std::vector<Event> events(input.operations.size());
-  Event* event = events.data();
-  std::uint32_t query = 0;
-  for (const Operation& op : input.operations) {
-    const std::int32_t weight = 2 - static_cast<std::int32_t>(op.kind);  // 1, 0 or -1.
-    const std::uint32_t appears = -(weight > 0), vanishes = -(weight < 0);
-    const Arc arc = circle.arc(op);
-    const std::uint32_t fresh = kLive | arc.x << kCoordinateBits | arc.y;
-    std::uint32_t& slot = live[colours.rank(op.colour)];
-    if ((slot ^ vanishes) & kLive) reject_colour(input, op);
-    const std::uint32_t chosen = slot | (fresh & ~vanishes);
-    slot = fresh & appears;
-    *event++ = {static_cast<std::uint16_t>(chosen >> kCoordinateBits & kCoordinate),
-                static_cast<std::uint16_t>(chosen & kCoordinate), weight, query};
-    query += weight == 0;
+  LOCKSTEP_INLINE void prefetch(std::uint32_t colour) const { __builtin_prefetch(&slots_[colour]); }
+
+  // Adds or removes a cloud if `weight` is 1 or -1, with no branch. A deletion gets the arc of its
+  // insertion. Returns whether the colour was free for an insertion, or live for a deletion.
+  LOCKSTEP_INLINE bool update(std::uint32_t colour, std::int32_t weight, Arc& arc) {
+    const std::uint32_t appears = -(weight > 0), vanishes = -(weight < 0), old = slots_[colour];
+    const std::uint32_t fresh = kLive | arc.centre << 16 | arc.radius, chosen = old | (fresh & ~vanishes);
+    slots_[colour] = fresh & appears;
+    arc = {static_cast<std::int32_t>(chosen >> 16), static_cast<std::int32_t>(chosen % kLive)};
+    return ((old ^ vanishes) & kLive) == 0;
   }
-  queries = query;
-  return events;
-}
+
+ private:
+  static constexpr std::uint32_t kLive = 1 << 15;
+
+  std::vector<std::uint32_t> slots_;
+};
 
 template <Blocks kBlocks, int kVectorBytes>
 LOCKSTEP_INLINE inline Answers solve_with(const Input& input) {
-  std::uint32_t queries = 0;
-  const std::vector<Event> events = make_events(input, queries);
+  const std::size_t count = input.operations.size();
+  Ranks colours(kMaxColour, count);
+  std::size_t queries = 0;
+  for (const Operation& op : input.operations) {
+    colours.insert(op.colour);
+    queries += op.kind == Kind::kQuery;
+  }
+  const std::uint32_t colour_count = colours.seal();
+  Sky sky(colour_count);
+
   const Circle circle(input.len);
   const std::int32_t period = circle.period();
   enum Row { kPhases, kArcEnds, kRows };
   Counts<std::int32_t, kBlocks> table;
   table.reset(kRows, 2 * period);
   const auto counts = table.rows();
-  std::int32_t live = 0;
-
+  std::vector<Event> events(count);
   Answers answers(queries);
-  for (std::size_t i = 0; i < events.size(); ++i) {
-    const Event event = events[i];
-    const std::int32_t centre = circle.centre({event.x, event.y});
-    if (event.weight != 0) {
-      counts.template change<kVectorBytes>(centre, event.weight).apply_to(kPhases);
-      counts.template change<kVectorBytes>(event.y, event.weight).apply_to(kArcEnds);
-      live += event.weight;
-    } else {
-      // With R = len, both ends of the range are the same point, which must not count twice.
-      const std::int32_t r = input.operations[i].r;
-      const std::int32_t from = circle.wrap(centre - r), to = from + std::min(2 * r + 1, period);
-      const std::int32_t near = counts.sum_before(kPhases, circle.wrap(to)) + (live & -(to >= period)) -
-                                counts.sum_before(kPhases, from);
-      const std::int32_t inside_next_lap = counts.sum_before(kArcEnds, std::max(event.y - period, 0));
-      answers[event.query] = near - inside_next_lap;
+  std::int32_t live = 0;
+  std::uint32_t query = 0;
+
+  // In batches, so that the look-ups of many colours overlap, and the operations stay in the cache.
+  constexpr std::size_t kBatch = kBlocks == Blocks::kTiny ? 3 : 128;
+  for (std::size_t start = 0; start < count; start += kBatch) {
+    const std::size_t size = std::min(kBatch, count - start);
+    const Operation* const ops = &input.operations[start];
+    Event* const batch = &events[start];
+    std::uint32_t ranks[kBatch];
+    std::int32_t centres[kBatch];
+    for (std::size_t i = 0; i < size; ++i) sky.prefetch(ranks[i] = colours.rank(ops[i].colour));
+    for (std::size_t i = 0; i < size; ++i) {
+      const std::int32_t weight = 2 - static_cast<std::int32_t>(ops[i].kind);  // 1, 0 or -1.
+      Arc arc = circle.arc(ops[i]);
+      if (!sky.update(ranks[i], weight, arc)) reject_colour(input, ops[i]);
+      centres[i] = arc.centre;
+      batch[i] = circle.event(arc, weight, ranks[i] | (query & -(weight == 0)));
+      query += weight == 0;
+    }
+    for (std::size_t i = 0; i < size; ++i) {
+      const Event event = batch[i];
+      if (event.weight != 0) {
+        counts.template change<kVectorBytes>(centres[i], event.weight).apply_to(kPhases);
+        counts.template change<kVectorBytes>(event.y, event.weight).apply_to(kArcEnds);
+        live += event.weight;
+      } else {
+        // With R = len, both ends of the range are the same point, which must not count twice.
+        const std::int32_t r = ops[i].r;
+        const std::int32_t from = circle.wrap_up(centres[i] - r), to = from + std::min(2 * r + 1, period);
+        const std::int32_t near = counts.sum_before(kPhases, circle.wrap_down(to)) +
+                                  (live & -(to >= period)) - counts.sum_before(kPhases, from);
+        answers[event.id] = near - counts.sum_before(kArcEnds, std::max(event.y - period, 0));
+      }
     }
   }
-  Dominance<kBlocks>().template subtract_counts<kVectorBytes>(events, answers.data());
+  Dominance<kBlocks>(colour_count).template subtract_counts<kVectorBytes>(events, answers.data());
   return answers;
 }
 

@@ -15,8 +15,8 @@ class Ranks {
  public:
   // Keys and arguments of rank() are at most `max_key`. `expected` estimates the calls to come.
   Ranks(std::uint32_t max_key, std::size_t expected) {
-    if (max_key / 64 <= 16 * expected) {
-      words_.resize(max_key / 64 + 1);
+    if (max_key / 32 <= 32 * expected) {
+      words_.resize(max_key / 32 + 1);
     } else {
       sorted_.reserve(expected);
     }
@@ -24,17 +24,16 @@ class Ranks {
 
   LOCKSTEP_INLINE void insert(std::uint32_t key) {
     if (words_.empty()) return sorted_.push_back(key);
-    words_[key / 64] |= std::uint64_t{1} << key % 64;
+    words_[key / 32].bits |= 1U << key % 32;
   }
 
   // Ends the insertions, and returns the number of distinct keys.
   LOCKSTEP_INLINE std::uint32_t seal() {
     if (words_.empty()) return sort_keys();
-    before_.resize(words_.size());
     std::uint32_t count = 0;
-    for (std::size_t i = 0; i < words_.size(); ++i) {
-      before_[i] = count;
-      count += __builtin_popcountll(words_[i]);
+    for (Word& word : words_) {
+      word.before = count;
+      count += __builtin_popcount(word.bits);
     }
     return count;
   }
@@ -42,7 +41,8 @@ class Ranks {
   // How many keys are less than `key`.
   LOCKSTEP_INLINE std::uint32_t rank(std::uint32_t key) const {
     if (words_.empty()) return std::lower_bound(sorted_.begin(), sorted_.end(), key) - sorted_.begin();
-    return before_[key / 64] + __builtin_popcountll(words_[key / 64] & ((std::uint64_t{1} << key % 64) - 1));
+    const Word word = words_[key / 32];
+    return word.before + __builtin_popcount(word.bits & ((1U << key % 32) - 1));
   }
 
   // Calls visit(key) in increasing order.
@@ -50,7 +50,8 @@ class Ranks {
   LOCKSTEP_INLINE void for_each(const Visit& visit) const {
     for (const std::uint32_t key : sorted_) visit(key);
     for (std::size_t i = 0; i < words_.size(); ++i) {
-      for (std::uint64_t bits = words_[i]; bits != 0; bits &= bits - 1) visit(64 * i + __builtin_ctzll(bits));
+      for (std::uint32_t bits = words_[i].bits; bits != 0; bits &= bits - 1)
+        visit(32 * i + __builtin_ctz(bits));
     }
   }
 
@@ -61,8 +62,11 @@ class Ranks {
     return sorted_.size();
   }
 
-  std::vector<std::uint64_t> words_;
-  std::vector<std::uint32_t> before_;
+  struct Word {
+    std::uint32_t bits, before;
+  };
+
+  std::vector<Word> words_;
   std::vector<std::uint32_t> sorted_;
 };
 

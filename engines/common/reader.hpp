@@ -36,11 +36,11 @@ class Reader {
   }
 
   // The next token, which must be -1 or 1.
-  LOCKSTEP_INLINE int sign(const char* name) {
-    const char* end = text() + tokens_.ends[advance(name) + 1];
-    const int minus = end[-2] == '-';
-    if (__builtin_expect(end[-1] == '1' && is_blank(end[-2 - minus]), 1)) return 1 - 2 * minus;
-    return unusual_sign(name);
+  int sign(const char* name) {
+    advance(name);
+    const auto [valid, negative, value] = parse_token();
+    if (valid && value == 1) return negative ? -1 : 1;
+    reject(name, "-1 or 1");
   }
 
   // Rejects the last token, which must be `expected`.
@@ -61,6 +61,8 @@ class Reader {
   }
 
  private:
+  friend class Ahead;
+
   struct Integer {
     bool valid = false, negative = false;
     std::uint64_t magnitude = 0;
@@ -154,12 +156,6 @@ class Reader {
     const auto [valid, negative, value] = parse_token();
     if (valid && (!negative || value == 0) && value >= low && value <= high) return value;
     reject(name, "an integer from " + std::to_string(low) + " to " + std::to_string(high));
-  }
-
-  __attribute__((noinline)) int unusual_sign(const char* name) const {
-    const auto [valid, negative, value] = parse_token();
-    if (valid && value == 1) return negative ? -1 : 1;
-    reject(name, "-1 or 1");
   }
 
   // Cut short, and with no byte that a terminal would act on.

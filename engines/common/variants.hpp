@@ -2,6 +2,7 @@
 // Hot loops are written once, on the compiler's generic vectors, and compiled for each instruction set.
 #pragma once
 
+#include <cstdint>
 #include <type_traits>
 
 // -DLOCKSTEP_PORTABLE leaves the x86 code out, as on any other processor.
@@ -47,6 +48,8 @@ void run_with([[maybe_unused]] Isa isa, const Kernel& kernel) {
 #endif
   kernel(std::integral_constant<int, 16>{});
 }
+
+inline constexpr std::uint32_t kLaneNumbers[8] = {0, 1, 2, 3, 4, 5, 6, 7};
 
 // A vector of T at any address.
 template <class T, int kBytes>

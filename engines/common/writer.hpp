@@ -60,7 +60,7 @@ inline char* write_number(char* out, std::uint64_t value) {
   return out;
 }
 
-// Hands the text to sink(std::string_view) in pieces.
+// Hands the text to sink(std::string_view) in pieces. They are whole pages, which a file takes faster.
 template <class Sink>
 void write_answers(const Answers& answers, const Sink& sink) {
   constexpr int kPiece = 1 << 16;
@@ -70,8 +70,9 @@ void write_answers(const Answers& answers, const Sink& sink) {
     out = write_number(out, answer);
     *out++ = '\n';
     if (out - buffer >= kPiece) {
-      sink(std::string_view(buffer, out - buffer));
-      out = buffer;
+      sink(std::string_view(buffer, kPiece));
+      std::memcpy(buffer, buffer + kPiece, kNumberRoom);
+      out -= kPiece;
     }
   }
   sink(std::string_view(buffer, out - buffer));

@@ -127,6 +127,27 @@ TEST(EngineErrors, NameThePlaceTheFieldAndTheRule) {
   EXPECT_EQ(error_of(kBeauty, "3 1\n4 3 2\n"), "line 2: r is \"2\", but must be an integer from 3 to 3");
 }
 
+// Operations that many tokens follow are skimmed, by other code than that which names an error.
+TEST(EngineErrors, AreTheSameWhetherOrNotMoreOperationsFollow) {
+  const auto check = [](const Problem& problem, const std::string& good,
+                        std::initializer_list<const char*> rows) {
+    const std::string start = "9 5\n" + good, rest = '\n' + good + good + good;
+    for (const char* bad : rows) {
+      std::string input = start + bad;
+      const std::string error = error_of(problem, input);
+      EXPECT_THAT(error, ::testing::HasSubstr("but must be")) << bad;
+      EXPECT_EQ(error_of(problem, input += rest), error);
+    }
+  };
+  check(kRotation, "3 0 0\n",
+        {"0 1 2", "4 1 2", "257 1", "1 0", "1 6", "1 x", "2 5 0", "2 0 5", "2 3 3", "2 -1 0", "3 2 1",
+         "3 0 1000000001", "3 0 4294967296", "3 x 0", "3 0 x"});
+  check(kCandy, "2 7 0 0\n",
+        {"0 7 0 0", "4 7 0 0", "2 6 0 0", "2 2000000001 0 0", "2 7 1 0", "2 7 0 6", "2 7 0 65536", "3 7 0",
+         "3 7 1000001", "3 7 x", "1 7 0 0 0 1", "1 7 1 1 0 1", "1 7 1 0 6 1", "1 7 1 0 0 0", "1 7 1 0 0 --1",
+         "1 7 1 0 0 1-1", "1 7 1 0 0 11"});
+}
+
 TEST(CandyEngine, CountsMoreCloudsInOnePlaceThanSixteenBitsHold) {
   constexpr int kClouds = 70000;
   std::string input;

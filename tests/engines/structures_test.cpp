@@ -5,9 +5,11 @@
 #include <numeric>
 #include <set>
 
+#include "engines/beauty/cover.hpp"
 #include "engines/beauty/timeline.hpp"
 #include "engines/candy/dominance.hpp"
 #include "engines/rotation/excess.hpp"
+#include "engines/rotation/ring.hpp"
 #include "tests/engines/random_cases.hpp"
 
 namespace lockstep::engines::testing {
@@ -81,7 +83,8 @@ void excess_matches_an_array(workloads::Draw& draw, int steps) {
     const int from = draw.in(0, size), to = draw.in(0, size);
     std::int64_t expected = 0;
     for (const auto& [at, number] : naive) expected += number * ((at < to) - (at < from));
-    RC_ASSERT(excess.template difference<kBytes>(from, to) == expected);
+    const auto ones = Vector<std::int32_t, kBytes>{} + 1;
+    RC_ASSERT(excess.template difference<kBytes>(from, to, ones) == expected + kBytes / 4);
   }
 }
 
@@ -98,32 +101,66 @@ void dominance_matches_a_double_loop(workloads::Draw& draw, int steps) {
   std::vector<std::uint64_t> expected;
   for (int i = 0; i < steps; ++i) {
     candy::Event event = {static_cast<std::uint16_t>(draw.in(0, max_x)),
-                          static_cast<std::uint16_t>(draw.in(0, max_y)), 1, 0};
+                          static_cast<std::uint16_t>(draw.in(0, max_y)), 1, static_cast<std::uint32_t>(i)};
     const int code = draw.code({2, 2, points.empty() ? 0 : 1});
     if (code == 1) {
       points.push_back(event);
     } else if (code == 2) {
       event.weight = 0;
-      event.query = expected.size();
+      event.id = expected.size();
       expected.push_back(-std::count_if(points.begin(), points.end(), [&](candy::Event point) {
         return point.x < event.x && point.y < event.y;
       }));
     } else {
       const auto gone = points.begin() + draw.in(0, points.size() - 1);
-      event = {gone->x, gone->y, -1, 0};
+      event = {gone->x, gone->y, -1, gone->id};
       points.erase(gone);
     }
     events.push_back(event);
   }
   std::vector<std::uint64_t> totals(expected.size());
-  candy::Dominance<kBlocks>().template subtract_counts<kBytes>(events, totals.data());
+  candy::Dominance<kBlocks>(steps).template subtract_counts<kBytes>(events, totals.data());
   RC_ASSERT(totals == expected);
 }
 
 TEST(Dominance, MatchesADoubleLoop) {
   for_all(1500, dominance_matches_a_double_loop<Blocks::kTiny, 16>);
   for_all(1500, dominance_matches_a_double_loop<Blocks::kTuned, 16>);
-  for_all(1500, dominance_matches_a_double_loop<Blocks::kTuned, 32>);
+  // So many steps that lists give way to tables.
+  for_all(16000, dominance_matches_a_double_loop<Blocks::kTuned, 32>);
+}
+
+TEST(Ring, DividesExactlyNextToTheLargestMultiplesOfEveryBlockSize) {
+  for (std::uint32_t k = 2; k <= 1000000; ++k) {
+    const rotation::Ring ring(k);
+    const std::uint32_t multiple = ((1 << 30) - 1) / k * k;
+    ASSERT_EQ(ring.prefix(0, multiple).end, 0U) << k;
+    ASSERT_EQ(ring.prefix(0, multiple - 1).end, k - 1) << k;
+  }
+}
+
+template <int kBytes>
+void cover_matches_an_array(workloads::Draw& draw, int steps) {
+  beauty::Period period;
+  const std::uint32_t bands = period.band_count = any_size(draw, 1, 5000);
+  period.make_room(bands);
+  std::vector<std::uint32_t> naive(bands);
+  for (std::uint32_t i = 0; i < bands; ++i) naive[i] = 2 * (period.level[i] = draw.in(1, 50)) + 1;
+  beauty::Cover cover;
+  cover.reset<kBytes>(period);
+  for (int step = 0; step < steps; ++step) {
+    const std::uint32_t size = any_size(draw, 1, bands), from = draw.in(0, bands - size),
+                        column = draw.in(1, 50);
+    cover.apply<kBytes>({{from, from + size}, {}, column});
+    for (std::uint32_t i = from; i < from + size; ++i) naive[i] = std::min(naive[i], 2 * column);
+  }
+  RC_ASSERT(cover.finish<kBytes>() == *std::max_element(naive.begin(), naive.end()) / 2);
+  RC_ASSERT(std::vector(cover.keys(), cover.keys() + bands) == naive);
+}
+
+TEST(Cover, MatchesAPlainArray) {
+  for_all(50, cover_matches_an_array<16>);
+  for_all(50, cover_matches_an_array<32>);
 }
 
 template <int kBits>
