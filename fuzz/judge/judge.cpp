@@ -60,6 +60,18 @@ std::optional<Undecided> Judge::question(std::string_view input, const Answer& a
   return doubt;
 }
 
+/// A checker is a new process for each case, which takes as long as hundreds of cases do.
+std::optional<Undecided> Judge::question_in_turn(std::string_view input, const Answer& answer,
+                                                 const Request& request) {
+  constexpr uint64_t kAlwaysQuestioned = 100;
+  if (request.spares_checker && questions_ >= kAlwaysQuestioned && setup_.clock() < next_question_) return {};
+  ++questions_;
+  const Timer timer(setup_.clock);
+  std::optional<Undecided> doubt = question(input, answer);
+  next_question_ = setup_.clock() + timer.spent();
+  return doubt;
+}
+
 Decision Judge::assess(size_t engine, Variant variant, std::string_view input, const runner::Outcome& outcome,
                        const Answer& answer) {
   constexpr size_t kKeptOfCutOutput = 4000;
@@ -187,7 +199,8 @@ Judgement Judge::judge(std::span<const std::string_view> inputs, const Request& 
     judgement = {.oracle_too_slow = answer->oracle_too_slow};
     if (answer->trouble) journal.raise(*answer->trouble, input);
     Answer withdrawn;
-    if (request.rigour == Request::Rigour::confirmed && (withdrawn.trouble = question(input, *answer)))
+    if (setup_.checker && request.rigour == Request::Rigour::confirmed &&
+        (withdrawn.trouble = question_in_turn(input, *answer, request)))
       answer = &withdrawn;
     for (size_t engine = 0; engine < setup_.engines.size(); ++engine)
       judgement.add(decide(engine, place, inputs, *answer, request));

@@ -26,6 +26,9 @@ struct Request {
   /// Further builds that must pass: the sanitizers', if it is ready, and one without lockstep's support.
   bool sanitized = false;
   bool ordinary = false;
+  /// After the first cases, the checker sees a trusted answer that no engine differs from only half of the
+  /// time.
+  bool spares_checker = false;
   /// A hang that comes from a stray write is better shown, and far sooner minimised, as that write.
   bool blames_cause_of_hang = false;
   /// Asked before a suspicion is confirmed. True leaves it undecided, as one that a finding explains.
@@ -87,6 +90,8 @@ class Judge {
   std::optional<Failure> diagnose(std::string_view input, const Failure& failure);
 
  private:
+  std::optional<Undecided> question_in_turn(std::string_view input, const Answer& answer,
+                                            const Request& request);
   Decision decide(size_t engine, size_t index, std::span<const std::string_view> inputs, const Answer& answer,
                   const Request& request);
   Decision decide_sanitized(size_t engine, std::string_view input, const Request& request);
@@ -104,6 +109,8 @@ class Judge {
   std::optional<runner::Validator> validator_;
   std::map<std::pair<size_t, runner::Variant>, runner::Runner> engines_;
   std::vector<Batch> batches_;  ///< per engine
+  uint64_t questions_ = 0;
+  double next_question_ = 0;
   runner::Outcome fresh_outcome_;
   const runner::Outcome* last_outcome_ = &fresh_outcome_;
 };

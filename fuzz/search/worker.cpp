@@ -61,6 +61,7 @@ class SearchWorker {
       const bool wanted = std::ranges::count(worker.options.without, kind.name) == 0;
       lanes_.push_back({kind, counts, wanted ? kind.make(context) : nullptr});
     }
+    request_.spares_checker = true;
     request_.blames_cause_of_hang = !worker.options.keep_going;
     request_.is_known = [this](std::string_view input, const Failure& suspicion) {
       if (suspicion.verdict == Verdict::time_limit) engine_timed_out_ = true;

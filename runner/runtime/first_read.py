@@ -114,4 +114,5 @@ def watch(text: bytes, path: str, pause: Callable[[], None]) -> CodeType:
         setattr(builtins, PAUSE, pause)
         tree.body.insert(index, ast.parse(PAUSE + "()").body[0])
     watch_reads(pause)
-    return compile(tree, path, "exec", dont_inherit=True)
+    code: CodeType = compile(tree, path, "exec", dont_inherit=True)
+    return code

@@ -57,9 +57,9 @@ test_a_finding_is_shown_though_nothing_can_be_saved() {
   new_corpus c
   touch c/pending
   local command
-  for command in "fuzz" "verify" "minimise --problem sums.spec case.in" "testset --reference fenwick.c --time 2s -o t"; do
+  for command in "fuzz" "verify" "minimise case.in" "testset --reference fenwick.c --time 2s -o t"; do
     # shellcheck disable=SC2086
-    exits 1 "$lockstep" $command "${sums[@]:1}" --engine slips.c --corpus c $([[ $command == min* ]] || echo sums.spec)
+    exits 1 "$lockstep" $command --problem sums.spec "${sums[@]:1}" --engine slips.c --corpus c
     has out "wrong answer"
   done
   exits 2 "$lockstep" minimise "${sums[@]}" case.in --engine slips.c -o gone/small.in

@@ -79,7 +79,7 @@ test_an_oracle_that_gives_up_in_silence_blames_no_one() {
 
 test_a_generator_that_repeats_itself_is_a_weak_pass() {
   program right.c
-  echo 'print("1\n5")' >same.py
+  echo 'print(1, 5)' >same.py
   exits 0 "$lockstep" fuzz --engine right.c --oracle right.c --generator same.py --runs 30 --no-sanitize
   has err "only 1 of the 30 cases were distinct"
 }
