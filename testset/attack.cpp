@@ -9,19 +9,19 @@ namespace {
 
 constexpr size_t kFirstSmallCases = 4000;
 
-std::vector<Opponent*> undefeated(Assembly& w, Record::Role role) {
+std::vector<Opponent*> undefeated(Assembly& assembly, Record::Role role) {
   std::vector<Opponent*> all;
-  for (Opponent& opponent : w.opponents) {
+  for (Opponent& opponent : assembly.opponents) {
     if (opponent.role == role && opponent.defeats().empty()) all.push_back(&opponent);
   }
   return all;
 }
 
 /// Runs a hunt and then a campaign against one program, for this long each.
-void pursue(Assembly& w, Opponent& opponent, size_t group, double seconds, uint64_t seed) {
-  fuzz::Setup setup = w.pool.setup_for(opponent.program);
-  setup.spec = w.pool.groups()[group].spec;
-  setup.replay_command = w.setup.replay_command;
+void pursue(Assembly& assembly, Opponent& opponent, size_t group, double seconds, uint64_t seed) {
+  fuzz::Setup setup = assembly.pool.setup_for(opponent.program);
+  setup.spec = assembly.pool.groups()[group].spec;
+  setup.replay_command = assembly.setup.replay_command;
   setup.replay_names_engine = true;
   // Doubts about a program that is known to be wrong say nothing of the tests.
   setup.tally = fuzz::make_shared_between_processes<fuzz::Tally>();
@@ -29,10 +29,10 @@ void pursue(Assembly& w, Opponent& opponent, size_t group, double seconds, uint6
   try {
     runner::build_all({{opponent.program, runner::Variant::coverage}});
   } catch (const runner::CompileError&) {
-    w.options.warn(name + " does not build with coverage, which weakens the search against it");
+    assembly.options.warn(name + " does not build with coverage, which weakens the search against it");
   }
 
-  w.options.status("hunting " + name);
+  assembly.options.status("hunting " + name);
   {
     fuzz::Judge judge(setup);
     const Hunt found = hunt(judge, 0, {.seconds = seconds, .seed = seed});
@@ -42,26 +42,27 @@ void pursue(Assembly& w, Opponent& opponent, size_t group, double seconds, uint6
     if (found.mishap)
       opponent.offer(found.mishap->input, "hunted against " + name + ": " + found.mishap->pattern, group);
   }
-  if (!opponent.defeats().empty() || w.timer.expired()) return;
+  if (!opponent.defeats().empty() || assembly.timer.expired()) return;
 
-  w.options.status("fuzzing " + name);
+  assembly.options.status("fuzzing " + name);
   const fuzz::Summary summary = fuzz::run_campaign(
-      setup, {.seconds = seconds, .seed = seed, .jobs = w.options.jobs, .minimise_seconds = 1});
+      setup, {.seconds = seconds, .seed = seed, .jobs = assembly.options.jobs, .minimise_seconds = 1});
   if (summary.interrupted) throw runner::Interrupted();
-  w.setup.tally->cases += summary.progress.cases;
-  w.setup.tally->compared += summary.progress.compared;
+  assembly.setup.tally->cases += summary.progress.cases;
+  assembly.setup.tally->compared += summary.progress.compared;
   for (const fuzz::Finding& finding : summary.findings)
     opponent.offer(finding.input, "fuzzed against " + name, group);
 }
 
 /// Builds as many of the next mutations as there are cores, and returns those that compile.
-std::vector<Opponent*> build_mutants(Assembly& w, std::span<const Mutation> mutations) {
-  const std::string& source = w.options.mutated_source;
+std::vector<Opponent*> build_mutants(Assembly& assembly, std::span<const Mutation> mutations) {
+  const std::string& source = assembly.options.mutated_source;
   std::vector<runner::BuildJob> jobs;
   for (const Mutation& mutation : mutations) {
     const size_t column = mutation.offset - source.rfind('\n', mutation.offset);
     const std::string name = fmt::format("{} at {}:{}", mutation.kind, mutation.line(source), column);
-    jobs.push_back({runner::Program::from_source(name, mutation.apply(source), w.options.mutant_build)});
+    jobs.push_back(
+        {runner::Program::from_source(name, mutation.apply(source), assembly.options.mutant_build)});
   }
   try {
     runner::build_all(jobs);
@@ -71,66 +72,70 @@ std::vector<Opponent*> build_mutants(Assembly& w, std::span<const Mutation> muta
   std::vector<Opponent*> built;
   for (size_t i = 0; i < jobs.size(); ++i) {
     if (jobs[i].program.ready(runner::Variant::plain))
-      built.push_back(&w.opponents.emplace_back(w.pool, jobs[i].program, Record::Role::mutant,
-                                                mutations[i].diff(source)));
+      built.push_back(&assembly.opponents.emplace_back(assembly.pool, jobs[i].program, Record::Role::mutant,
+                                                       mutations[i].diff(source)));
   }
   return built;
 }
 
 }  // namespace
 
-void attack_wrong_programs(Assembly& w, const Timer& timer) {
-  const size_t widest = w.pool.widest();
-  const std::vector<size_t> cheap = w.line_up(false);
-  const std::vector<size_t> large = w.line_up(true);
-  for (size_t i = 0; i < w.options.wrong.size(); ++i) {
-    Opponent& opponent = w.opponents[i];
-    const Timer own = timer.share(1 / (1 + 0.5 * static_cast<double>(w.options.wrong.size() - i)));
-    w.options.status("trying " + opponent.program.name());
-    opponent.face(cheap, 8 * w.streams.size(), own.share(0.2));
-    opponent.search(w.streams[widest], widest, kFirstSmallCases, 2, own.share(0.2));
+void attack_wrong_programs(Assembly& assembly, const Timer& timer) {
+  const size_t widest = assembly.pool.widest();
+  const std::vector<size_t> cheap = assembly.line_up(false);
+  const std::vector<size_t> large = assembly.line_up(true);
+  for (size_t i = 0; i < assembly.options.wrong.size(); ++i) {
+    Opponent& opponent = assembly.opponents[i];
+    const Timer own = timer.share(1 / (1 + 0.5 * static_cast<double>(assembly.options.wrong.size() - i)));
+    assembly.options.status("trying " + opponent.program.name());
+    opponent.face(cheap, 8 * assembly.streams.size(), own.share(0.2));
+    opponent.search(assembly.streams[widest], widest, kFirstSmallCases, 2, own.share(0.2));
     opponent.face(large, 2, own);
-    for (size_t group = 0; group < w.streams.size(); ++group)
-      opponent.search(w.streams[group], group, kFirstSmallCases, 1, own.share(0.1));
+    for (size_t group = 0; group < assembly.streams.size(); ++group)
+      opponent.search(assembly.streams[group], group, kFirstSmallCases, 1, own.share(0.1));
     opponent.rest();
   }
 
   uint64_t round = 0;
-  for (double slice = 3; !timer.expired() && !undefeated(w, Record::Role::wrong).empty();
+  for (double slice = 3; !timer.expired() && !undefeated(assembly, Record::Role::wrong).empty();
        slice *= 1.5, ++round) {
-    const bool covers_all = w.pool.groups()[widest].spec->narrowing.size() == w.setup.spec->narrowing.size();
-    const size_t group = covers_all ? widest : (widest + round) % w.streams.size();
-    for (Opponent* opponent : undefeated(w, Record::Role::wrong)) {
+    const bool covers_all =
+        assembly.pool.groups()[widest].spec->narrowing.size() == assembly.setup.spec->narrowing.size();
+    const size_t group = covers_all ? widest : (widest + round) % assembly.streams.size();
+    for (Opponent* opponent : undefeated(assembly, Record::Role::wrong)) {
       opponent->face(large, 2, timer);
       if (!timer.expired() && opponent->defeats().empty())
-        pursue(w, *opponent, group, std::min(slice, timer.left() / 2), w.options.seed + round);
+        pursue(assembly, *opponent, group, std::min(slice, timer.left() / 2), assembly.options.seed + round);
     }
   }
-  for (Opponent& opponent : w.opponents) {
-    opponent.defeat_again(w.options.seed, w.timer.share(0.1));
+  for (Opponent& opponent : assembly.opponents) {
+    opponent.defeat_again(assembly.options.seed, assembly.timer.share(0.1));
     opponent.rest();
   }
 }
 
-void attack_mutants(Assembly& w, const Timer& timer) {
-  if (w.options.mutants == 0) return;
-  const std::vector<Mutation> mutations = mutations_of(w.options.mutated_source, w.options.seed);
-  const std::vector<size_t> cheap = w.line_up(false);
-  const size_t widest = w.pool.widest();
+void attack_mutants(Assembly& assembly, const Timer& timer) {
+  if (assembly.options.mutants == 0) return;
+  const std::vector<Mutation> mutations =
+      mutations_of(assembly.options.mutated_source, assembly.options.seed);
+  const std::vector<size_t> cheap = assembly.line_up(false);
+  const size_t widest = assembly.pool.widest();
   const Timer building = timer.share(0.6);
   size_t made = 0;
-  for (std::span<const Mutation> rest = mutations; !rest.empty() && made < w.options.mutants;) {
+  for (std::span<const Mutation> rest = mutations; !rest.empty() && made < assembly.options.mutants;) {
     if (building.expired()) {
-      w.options.warn(
-          fmt::format("there was time for only {} of {} mutants; raise --time", made, w.options.mutants));
+      assembly.options.warn(fmt::format("there was time for only {} of {} mutants; raise --time", made,
+                                        assembly.options.mutants));
       break;
     }
-    w.options.status(fmt::format("mutant {} of {}", made + 1, std::min(w.options.mutants, mutations.size())));
-    const size_t count = std::min({rest.size(), size_t{w.options.jobs}, w.options.mutants - made});
-    for (Opponent* mutant : build_mutants(w, rest.first(count))) {
+    assembly.options.status(
+        fmt::format("mutant {} of {}", made + 1, std::min(assembly.options.mutants, mutations.size())));
+    const size_t count =
+        std::min({rest.size(), size_t{assembly.options.jobs}, assembly.options.mutants - made});
+    for (Opponent* mutant : build_mutants(assembly, rest.first(count))) {
       ++made;
       mutant->face(cheap, 3, timer.share(0.05));
-      mutant->search(w.streams[widest], widest, kFirstSmallCases, 1, timer.share(0.02));
+      mutant->search(assembly.streams[widest], widest, kFirstSmallCases, 1, timer.share(0.02));
       mutant->rest();
     }
     rest = rest.subspan(count);
@@ -138,14 +143,14 @@ void attack_mutants(Assembly& w, const Timer& timer) {
 
   // Candidate by candidate, so that when time runs out all have met the most promising ones.
   const Timer at_full_size = timer.share(0.85);
-  for (const size_t candidate : w.line_up(true)) {
-    const std::vector<Opponent*> alive = undefeated(w, Record::Role::mutant);
-    w.options.status(fmt::format("trying {} surviving mutants at full size", alive.size()));
+  for (const size_t candidate : assembly.line_up(true)) {
+    const std::vector<Opponent*> alive = undefeated(assembly, Record::Role::mutant);
+    assembly.options.status(fmt::format("trying {} surviving mutants at full size", alive.size()));
     for (Opponent* mutant : alive) mutant->face({candidate}, 1, at_full_size);
   }
-  const std::vector<Opponent*> alive = undefeated(w, Record::Role::mutant);
+  const std::vector<Opponent*> alive = undefeated(assembly, Record::Role::mutant);
   for (size_t i = 0; i < alive.size(); ++i) {
-    alive[i]->search(w.streams[widest], widest, 5 * kFirstSmallCases, 1,
+    alive[i]->search(assembly.streams[widest], widest, 5 * kFirstSmallCases, 1,
                      timer.share(1.0 / static_cast<double>(alive.size() - i)));
     alive[i]->rest();
   }

@@ -43,7 +43,7 @@ int main(int argc, char** argv) try {
     const Outcome outcome = Runner(Program::from_argument(argv[4])).run("1 2\n1 1\n", {});
     return outcome.ok() ? 0 : 1;
   }
-  Generator generator(Program::from_argument(argv[3]));
+  UserGenerator generator(Program::from_argument(argv[3]));
   std::vector<std::string> texts(128);
   for (std::size_t seed = 0; seed < texts.size(); ++seed) texts[seed] = generator.generate(seed + 1);
   const std::vector<std::string_view> cases(texts.begin(), texts.end());

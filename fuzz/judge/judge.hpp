@@ -92,11 +92,11 @@ class Judge {
  private:
   std::optional<Undecided> question_in_turn(std::string_view input, const Answer& answer,
                                             const Request& request);
-  Decision decide(size_t engine, size_t index, std::span<const std::string_view> inputs, const Answer& answer,
+  Decision decide(size_t index, size_t place, std::span<const std::string_view> inputs, const Answer& answer,
                   const Request& request);
-  Decision decide_sanitized(size_t engine, std::string_view input, const Request& request);
+  Decision decide_sanitized(size_t index, std::string_view input, const Request& request);
   Decision settle(std::string_view input, Decision decision, const Request& request);
-  runner::Outcome run_fresh(size_t engine, runner::Variant variant, std::string_view input,
+  runner::Outcome run_fresh(size_t index, runner::Variant variant, std::string_view input,
                             const runner::Limits& limits);
   runner::Outcome measure(size_t engine, std::string_view input, runner::Limits limits);
   Decision excuse_limit(std::string_view input, const Failure& suspicion, const Request& request);
