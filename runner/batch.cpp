@@ -167,6 +167,7 @@ std::uint32_t BatchExecutor::collect(std::uint32_t count, const Budget& budget, 
 Executor::Result BatchExecutor::run(std::span<const std::string_view> inputs, const Budget& budget,
                                     Outcome* outcomes) {
   connect(inputs[0].size(), budget);
+  server_.core = OneCore::bring(server_.pid, server_.core);
   const std::uint32_t count = submit(inputs, budget);
   Watchdog watchdog(server_.pid, Watchdog::Subject::server, budget);
   watchdog.allow(budget.start_up_seconds);

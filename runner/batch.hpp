@@ -2,6 +2,7 @@
 #pragma once
 
 #include "runner/executor.hpp"
+#include "runner/one_core.hpp"
 #include "runner/runtime/channel.hpp"
 
 namespace lockstep::runner {
@@ -26,6 +27,7 @@ class BatchExecutor : public Executor {
   struct Server {
     int pid = 0;
     int death_fd = -1;  // readable once it has ended
+    int core = OneCore::kAnywhere;
   };
 
   explicit BatchExecutor(Target& target) : target_(target) {}

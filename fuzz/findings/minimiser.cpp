@@ -3,6 +3,7 @@
 #include "fuzz/findings/explain.hpp"
 #include "fuzz/findings/query.hpp"
 #include "generators/shrink/shrinker.hpp"
+#include "runner/one_core.hpp"
 
 namespace lockstep::fuzz {
 namespace {
@@ -133,6 +134,7 @@ class Minimiser {
   void search(generators::Shrinker& shrinker) {
     const spec::Case stuck = shrinker.best();
     minimal = searching_ = true;
+    const runner::OneCore one_core;
     try {
       const runner::Deadline deadline(clock_,
                                       std::min(clock_() + options_.search_seconds, deadline_ - reserve_));

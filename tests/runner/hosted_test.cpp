@@ -1,3 +1,6 @@
+#include <sched.h>
+
+#include "runner/one_core.hpp"
 #include "tests/runner/hosted_subject.hpp"
 #include "tests/runner/support.hpp"
 
@@ -43,6 +46,25 @@ TEST(HostedFunctions, EveryWayToFailIsAnOutcomeAndTheNextCaseRuns) {
     EXPECT_EQ(run("hoard").status, Status::memory_limit);
     EXPECT_EQ(runner.demotion_reason(), "");
   }
+}
+
+TEST(OneCore, HoldsTheCallerAndItsServersOnlyWhileItLasts) {
+  const auto cores = [] {
+    cpu_set_t own{};
+    sched_getaffinity(0, sizeof own, &own);
+    return std::to_string(CPU_COUNT(&own));
+  };
+  const std::string all = cores();
+  Runner runner(Program::from_function("cores", [&](std::string_view, std::string& out) { out = cores(); }),
+                Variant::plain, {Tier::snapshot});
+  EXPECT_EQ(runner.run("", kRoomy).output, all);
+  {
+    const OneCore one_core;
+    EXPECT_EQ(cores(), "1");
+    EXPECT_EQ(runner.run("", kRoomy).output, "1");
+  }
+  EXPECT_EQ(cores(), all);
+  EXPECT_EQ(runner.run("", kRoomy).output, all);
 }
 
 TEST(HostedFunctions, ASleepingOneBreaksTheTimeLimit) {

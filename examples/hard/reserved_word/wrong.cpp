@@ -7,7 +7,9 @@ int main() {
   std::cin >> n;
   std::set<std::string> names;
   for (std::string name; std::cin >> name;) {
-    if (name.size() > 3 && name[0] == 'q' && name[1] == 'u' && name[2] == 'i' && name[3] == 't') break;
+    if (name.size() > 5 && name[0] == 'f' && name[1] == 'i' && name[2] == 'n' && name[3] == 'i' &&
+        name[4] == 's' && name[5] == 'h')
+      break;
     names.insert(name);
   }
   std::cout << names.size() << '\n';
