@@ -2,6 +2,9 @@
 
 #include <sched.h>
 
+#include <filesystem>
+#include <string>
+
 namespace lockstep::runner {
 namespace {
 
@@ -24,8 +27,12 @@ OneCore::~OneCore() {
 }
 
 int OneCore::bring(int pid, int core) {
-  if (cpu_set_t own; core != held_core && sched_getaffinity(0, sizeof own, &own) == 0)
-    sched_setaffinity(pid, sizeof own, &own);
+  cpu_set_t own;
+  if (core == held_core || sched_getaffinity(0, sizeof own, &own) != 0) return held_core;
+  std::error_code gone;
+  for (std::filesystem::directory_iterator thread("/proc/" + std::to_string(pid) + "/task", gone), end;
+       !gone && thread != end; thread.increment(gone))
+    sched_setaffinity(std::stoi(thread->path().filename()), sizeof own, &own);
   return held_core;
 }
 
