@@ -1,4 +1,5 @@
 #include <bit>
+#include <string>
 
 #include "generators/patterns.hpp"
 
@@ -15,6 +16,17 @@ void few_letters(const TextDraw& d, Text text) {
 
 void any_letters(const TextDraw& d, Text text) {
   for (char& c : text) c = d.random.pick(d.alphabet);
+}
+
+/// No letter comes again until all have come: a permutation, which random letters next to never are.
+void distinct_letters(const TextDraw& d, Text text) {
+  std::string unused;
+  for (char& c : text) {
+    if (unused.empty()) unused = d.alphabet;
+    std::swap(unused[d.random.below(unused.size())], unused.back());
+    c = unused.back();
+    unused.pop_back();
+  }
 }
 
 void one_letter(const TextDraw& d, Text text) { std::ranges::fill(text, letter(d, 0)); }
@@ -87,6 +99,7 @@ constexpr TextHabit kTextHabits[] = {
     {"Fibonacci word", 1, fibonacci},
     {"Thue-Morse word", 1, thue_morse},
     {"palindrome", 2, palindrome},
+    {"distinct letters", 2, distinct_letters},
     {"blocks whose hashes collide modulo 2^64", 0, colliding_blocks},
 };
 

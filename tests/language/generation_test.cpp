@@ -143,6 +143,13 @@ TEST(Generation, GivesAdversarialArraysAndStrings) {
   }
 }
 
+TEST(Generation, GivesPermutationsOfTheAlphabet) {
+  const Spec spec = Spec::parse("s where s in [a-z], 1 <= |s| <= 26");
+  EXPECT_TRUE(ever(spec, Size::max, [](const Case& input) {
+    return std::ranges::is_permutation(input.characters, std::string_view("abcdefghijklmnopqrstuvwxyz"));
+  }));
+}
+
 TEST(Generation, GivesOneHugeTestAndTheMostTests) {
   const Spec spec = Spec::parse(
       "t where 1 <= t <= 100\nrepeat t where sum(n) <= 2000\n  n where n >= 1\n  a[n] where |a| <= 9");
