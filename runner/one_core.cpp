@@ -15,7 +15,8 @@ thread_local cpu_set_t cores_before;
 
 OneCore::OneCore() : outer_(held_core) {
   const int core = sched_getcpu();
-  if (outer_ != kAnywhere || core < 0 || sched_getaffinity(0, sizeof cores_before, &cores_before) != 0) return;
+  if (outer_ != kAnywhere || core < 0 || sched_getaffinity(0, sizeof cores_before, &cores_before) != 0)
+    return;
   cpu_set_t one{};
   CPU_SET(core, &one);
   if (sched_setaffinity(0, sizeof one, &one) == 0) held_core = core;

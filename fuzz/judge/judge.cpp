@@ -85,7 +85,7 @@ Decision Judge::assess(size_t engine, Variant variant, std::string_view input, c
   }
   Failure failure{engine, outcome.ok() ? Verdict::wrong_answer : verdict_of(outcome.status), variant};
   failure.site = outcome.site;
-  failure.detail = outcome.ok() ? std::move(result.detail) : outcome.detail;
+  failure.detail = outcome.ok() ? result.detail : outcome.detail;
   failure.difference = result.difference;
   if (!setup_.pair_calls)
     failure.output = outcome.output.substr(0, outcome.ok() ? std::string::npos : kKeptOfCutOutput);
