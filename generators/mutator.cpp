@@ -332,6 +332,29 @@ bool Mutator::plant(Case& input, std::span<const Int> values, uint64_t seed) {
   return repair(input, Sizes::from_header, random, Size::values);
 }
 
+bool Mutator::plant(Case& input, std::span<const std::string> words, uint64_t seed) {
+  Random random(seed);
+  draft_ = input;
+  const Edit edit{spec_, roles_, draft_, random};
+  for (uint64_t left = 1 + random.below(4); left > 0; --left) {
+    const std::string& word = random.pick(words);
+    std::vector<Spot> spots = strings_of(spec_, draft_);
+    std::erase_if(spots, [&](const Spot& spot) { return !spells(spec_.fields[spot.field], word); });
+    const auto chosen = edit.any_of(spots);
+    if (!chosen) continue;
+    const Int text = chosen->in(draft_);
+    const size_t length = draft_.text(text).size();
+    const size_t covered = random.one_in(2) ? length : std::min(length, word.size());
+    chosen->in(draft_) = splice_text(draft_, text, random.below(length - covered + 1), covered, word);
+  }
+  return repair(input, random.one_in(2) ? Sizes::recount : Sizes::from_header, random, Size::values);
+}
+
+bool spells(const spec::Field& field, std::string_view word) {
+  return field.is_string() && field.words.empty() && Int{word.size()} <= field.range.high &&
+         word.find_first_not_of(field.alphabet) == std::string_view::npos;
+}
+
 bool Mutator::cross(Case& input, const Case& other, uint64_t seed) {
   Random random(seed);
   draft_ = input;

@@ -22,6 +22,8 @@ class Mutator {
   bool steer(Case& input, Int from, Int to, uint64_t seed);
   /// Gives some numbers one of these values, or a neighbour of it.
   bool plant(Case& input, std::span<const Int> values, uint64_t seed);
+  /// Writes some of these words over strings, or into them.
+  bool plant(Case& input, std::span<const std::string> words, uint64_t seed);
 
   /// No mutation makes a case larger than this many lines, values and characters.
   size_t& max_items() { return builder_.max_items; }
@@ -39,5 +41,8 @@ class Mutator {
   Profile profile_;
   Case draft_;
 };
+
+/// Whether the word could be a value of the field, or a part of one. A field with a list of words needs none.
+bool spells(const spec::Field& field, std::string_view word);
 
 }  // namespace lockstep::generators

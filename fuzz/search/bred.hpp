@@ -33,12 +33,14 @@ class BredSource : public Source {
 std::unique_ptr<Source> make_accepted(const SourceContext& context);
 /// The neighbours of a case with a rare kind of answer often have it too.
 std::unique_ptr<Source> make_rare_answers(const SourceContext& context);
-/// Puts the numbers of the programs' sources into random cases.
+/// Puts the numbers and quoted words of the programs' sources into random cases.
 std::unique_ptr<Source> make_constants(const SourceContext& context);
 /// Steers towards equality at each place where an engine compares two numbers.
 std::unique_ptr<Source> make_comparisons(const SourceContext& context);
 
 /// The integers that a program's text spells, also as 0xff, 1e9, 1 << 20 or 10**9, with their negations.
 std::vector<spec::Int> constants_in(std::string_view source);
+/// The words of two characters or more that stand between quotes on one line of a program's text.
+std::vector<std::string> words_in(std::string_view source);
 
 }  // namespace lockstep::fuzz

@@ -24,8 +24,8 @@ std::optional<spec::Int> take_number(std::string_view& text) {
 
 class ConstantSource : public BredSource {
  public:
-  ConstantSource(const SourceContext& context, std::vector<spec::Int> values)
-      : BredSource(context), values_(std::move(values)) {
+  ConstantSource(const SourceContext& context, std::vector<spec::Int> values, std::vector<std::string> words)
+      : BredSource(context), values_(std::move(values)), words_(std::move(words)) {
     mutator.max_items() = kLargestParent / 2;
   }
 
@@ -33,10 +33,13 @@ class ConstantSource : public BredSource {
   bool breed(TestCase& test) override {
     generate(test);
     test.mutations.emplace_back("plant constants");
-    return mutator.plant(test.input, values_, random.next());
+    const bool words = !words_.empty() && (values_.empty() || random.one_in(2));
+    return words ? mutator.plant(test.input, words_, random.next())
+                 : mutator.plant(test.input, values_, random.next());
   }
 
   std::vector<spec::Int> values_;
+  std::vector<std::string> words_;
 };
 
 }  // namespace
@@ -70,6 +73,26 @@ std::vector<spec::Int> constants_in(std::string_view source) {
   return {found.begin(), found.end()};
 }
 
+std::vector<std::string> words_in(std::string_view source) {
+  std::set<std::string> found;
+  std::string word;
+  char quote = 0;
+  for (size_t i = 0; i < source.size(); ++i) {
+    const char c = source[i];
+    if (quote == 0) {
+      if (c == '"' || c == '\'') quote = c;
+    } else if (c == quote || c == '\\' || c == ' ' || c == '\n') {
+      if (word.size() > 1 && c != '\n') found.insert(word);
+      word.clear();
+      if (c == '\\') ++i;
+      if (c == quote || c == '\n') quote = 0;
+    } else {
+      word += c;
+    }
+  }
+  return {found.begin(), found.end()};
+}
+
 std::unique_ptr<Source> make_constants(const SourceContext& context) {
   constexpr spec::Int kMetAnyway = 6;
   const Setup& setup = context.worker.setup;
@@ -86,7 +109,13 @@ std::unique_ptr<Source> make_constants(const SourceContext& context) {
              return !field.is_string() && field.range.contains(value);
            });
   });
-  return values.empty() ? nullptr : std::make_unique<ConstantSource>(context, std::move(values));
+  std::vector<std::string> words = words_in(text);
+  std::erase_if(words, [&](const std::string& word) {
+    return std::ranges::none_of(setup.spec->fields,
+                                [&](const spec::Field& field) { return generators::spells(field, word); });
+  });
+  if (values.empty() && words.empty()) return nullptr;
+  return std::make_unique<ConstantSource>(context, std::move(values), std::move(words));
 }
 
 }  // namespace lockstep::fuzz

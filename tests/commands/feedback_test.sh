@@ -20,6 +20,14 @@ test_a_constant_in_the_source_is_tried() {
   found_by constants sentinel_key rare-answers
 }
 
+test_words_in_the_source_are_tried() {
+  echo 's t  where s, t in [a-zA-Z], 1 <= |s|, |t| <= 12' >two.spec
+  echo 'print(input().split() == ["Open", "Sesame"])' >right.py
+  echo 'print(input().lower().split() == ["open", "sesame"])' >wrong.py
+  exits 1 "$lockstep" fuzz two.spec --engine wrong.py --reference right.py --seed 1 --time 2m --jobs 1 --json
+  json '.findings[0].source == "constants"'
+}
+
 test_a_rare_answer_is_bred() {
   found_by rare-answers deep_brackets
 }

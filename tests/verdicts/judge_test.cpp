@@ -136,6 +136,11 @@ TEST(Constants, AreReadAsProgramsSpellThem) {
             (std::vector<int64_t>{255, 1000, 2500, 100'000, 1'000'000'000, 1'000'000'007, int64_t{1} << 40}));
 }
 
+TEST(Constants, IncludeQuotedWords) {
+  EXPECT_THAT(words_in("if (s == \"open sesame\\n\") put('x'); // it's here\nt = 'b\\'cd' + name"),
+              testing::ElementsAre("cd", "open", "sesame"));
+}
+
 TEST(Feedback, KeepsANewIdOrANewOrderOfMagnitude) {
   const auto feedback = std::make_unique<Feedback>();
   const auto is_new = [&](uint32_t id, uint32_t count) {
