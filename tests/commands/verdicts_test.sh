@@ -87,7 +87,9 @@ test_a_generator_that_repeats_itself_is_a_weak_pass() {
 test_a_wrong_answer_that_never_repeats_is_mentioned() {
   program right.c
   program once.c "FILE* f = fopen(\"$PWD/runs\", \"a\"); fputc(0, f); if (ftell(f) == 40) ++sum;"
-  exits 0 "$lockstep" fuzz list.spec --engine once.c --oracle right.c --runs 200 --runner spawn --no-sanitize --jobs 1 --json
+  # With no coverage build, every run is one whose output is judged.
+  exits 0 "$lockstep" fuzz list.spec --engine once.c --oracle right.c --runs 200 --runner spawn --no-sanitize --jobs 1 \
+    --strategy random --json
   json '.undecided.unrepeated == 1 and (.warnings[0] | contains("would not repeat"))'
 }
 
