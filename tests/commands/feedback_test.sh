@@ -39,8 +39,9 @@ test_an_unknown_source_is_refused() {
 
 test_a_case_that_stays_large_is_shown_beside_a_new_small_one() {
   program right.c
-  program two.c 'if (n == 300 || (n == 2 && a[0] > a[1] + 400)) ++sum;'
-  { echo 300 && seq -s ' ' 300; } >big.in
+  # The large failure is longer than any case that the search for a lookalike draws, so that can only find the small one.
+  program two.c 'if (n == 700 || (n == 2 && a[0] > a[1] + 400)) ++sum;'
+  { echo 700 && seq -s ' ' 700; } >big.in
   exits 1 "$lockstep" minimise list.spec big.in --engine two.c --oracle right.c --no-sanitize -o small.in --json
   json '.findings | map([.source, .minimal]) == [["big.in", false], ["lookalike", true]]'
   same "$(<small.in)" $'2\n401 0'
