@@ -58,7 +58,7 @@ std::vector<Line> Case::lines() const {
   std::vector<Line> lines;
   lines.reserve(case_->rows.size());
   for (size_t row = 0; row < case_->rows.size(); ++row) {
-    if (spec_->nodes[case_->rows[row].node].is_line()) lines.emplace_back(*spec_, *case_, row);
+    if (spec_->nodes[case_->rows[row].node].is_printed()) lines.emplace_back(*spec_, *case_, row);
   }
   return lines;
 }

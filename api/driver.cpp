@@ -43,7 +43,7 @@ Driver::Driver(const AnyPair& pair)
     : pair_(Internals::of(pair)),
       spec_(Internals::of(Spec(pair_.spec))),
       plan_(pair_, *spec_),
-      values_(spec_->fields.size()),
+      values_(plan_.value_count),
       arguments_(plan_.constructor_fields.size()) {
   step_.tolerance = spec_->limits().tolerance.value_or(0);
 }
@@ -129,7 +129,7 @@ bool Driver::walk(const spec::Case& input) {
 void Driver::store(const spec::Case& input, const spec::Row& row) {
   for (const spec::Item& item : spec_->nodes[row.node].items) {
     if (item.field == spec::kNone || plan_.uses[item.field] == Plan::Use::none) continue;
-    detail::Value& value = values_[item.field];
+    detail::Value& value = values_[plan_.places[item.field]];
     load(spec_->fields[item.field], input, row,
          plan_.uses[item.field] == Plan::Use::gathered ? value.items.emplace_back() : value);
   }
@@ -138,7 +138,7 @@ void Driver::store(const spec::Case& input, const spec::Row& row) {
 void Driver::clear_gathered(const spec::Node& block) {
   for (const spec::Field& field : spec_->fields) {
     if (plan_.uses[field.id] == Plan::Use::gathered && block.contains(field.node)) {
-      values_[field.id].items.clear();
+      values_[plan_.places[field.id]].items.clear();
     }
   }
 }
@@ -155,7 +155,8 @@ bool Driver::end_test() {
 bool Driver::construct() {
   constructed_ = true;
   ++tests_;
-  for (size_t i = 0; i < arguments_.size(); ++i) arguments_[i] = values_[plan_.constructor_fields[i]];
+  for (size_t i = 0; i < arguments_.size(); ++i)
+    arguments_[i] = values_[plan_.places[plan_.constructor_fields[i]]];
   if (mode_ != Mode::run) {
     object_ = tests_ == 1 ? "engine" : "engine" + std::to_string(tests_);
     write(detail::type_name(pair_.engine_signature) + ' ' + object_ +
@@ -171,7 +172,7 @@ bool Driver::construct() {
 
 bool Driver::call(const spec::Node& operation) {
   const Plan::Call& plan = plan_.calls[operation.id];
-  const detail::Value* const values = values_.data() + plan.first_field;
+  const detail::Value* const values = values_.data() + plan.first_place;
   if (oracle_patience.count() > 0) watch_clock();
   if (mode_ == Mode::run) {
     return plan.handler->run(engine_.get(), oracle_.get(), values, step_) && invariants_hold();

@@ -60,7 +60,7 @@ class Driver {
 
   Mode mode_ = Mode::run;
   detail::Step step_;
-  std::vector<detail::Value> values_;  ///< by field
+  std::vector<detail::Value> values_;  ///< by Plan::places
   std::vector<detail::Value> arguments_;
   std::shared_ptr<void> engine_;
   std::shared_ptr<void> oracle_;

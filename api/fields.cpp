@@ -8,17 +8,15 @@ namespace {
 using Kind = detail::Type::Kind;
 
 bool kind_fits(const spec::Field& field, Kind kind) {
-  switch (field.type) {
-    case spec::Field::Type::integer: return kind != Kind::text;
-    case spec::Field::Type::decimal: return kind == Kind::real;
-    default: return kind == Kind::text || (kind == Kind::character && field.range.high <= 1);
-  }
+  if (field.is_string())
+    return kind == Kind::text || (kind == Kind::character && field.range.low == 1 && field.range.high <= 1);
+  return field.decimals > 0 ? kind == Kind::real : kind != Kind::text;
 }
 
 std::string natural_type(const spec::Field& field, int depth) {
   if (depth > 0) return "std::vector<" + natural_type(field, depth - 1) + ">";
   if (field.is_string()) return "std::string";
-  if (field.type == spec::Field::Type::decimal) return "double";
+  if (field.type == &spec::kDecimal) return "double";
   if (field.range.low >= INT32_MIN && field.range.high <= INT32_MAX) return "int";
   if (field.range.high <= INT64_MAX) return "std::int64_t";
   return field.range.low >= 0 ? "std::uint64_t" : "__int128";
@@ -31,7 +29,8 @@ std::string initialiser_text(const detail::Value& value, Kind kind, int depth) {
     for (const detail::Value& item : value.items) items.push_back(initialiser_text(item, kind, depth - 1));
     return '{' + joined(items) + '}';
   }
-  if (!value.text.empty()) return detail::text_literal(value.text, kind == Kind::text ? '"' : '\'');
+  if (!value.text.empty() || kind == Kind::text)
+    return detail::text_literal(value.text, kind == Kind::text ? '"' : '\'');
   return value.decimals > 0 ? spec::to_string(value.number, value.decimals)
                             : detail::integer_literal(value.number);
 }
@@ -43,8 +42,7 @@ std::string misfit(const spec::Field& field, bool gathered, const detail::Type& 
   std::string problem;
   if (depth != type.depth || !kind_fits(field, type.kind)) {
     problem = " cannot be passed as ";
-  } else if (field.type == spec::Field::Type::integer &&
-             (field.range.low < type.low || field.range.high > type.high)) {
+  } else if (field.type == &spec::kInteger && (field.range.low < type.low || field.range.high > type.high)) {
     problem = " ranges over " + spec::to_string(field.range.low) + " .. " +
               spec::to_string(field.range.high) + ", which does not fit ";
   } else {

@@ -54,6 +54,7 @@ class Planner {
       if (!encloses(repeat)) throw Error("construct(): " + too_deep(field));
       plan_.uses[field.id] = gathered ? Plan::Use::gathered : Plan::Use::direct;
       plan_.constructor_fields.push_back(field.id);
+      plan_.places[field.id] = plan_.value_count++;
       plan_.test_repeat = std::max(plan_.test_repeat, repeat);
     }
     if (pair_.constructor_fields.empty()) {
@@ -84,7 +85,7 @@ class Planner {
     }
     std::vector<int> fields;
     for (const spec::Field& field : spec_.fields) {
-      if (!node.contains(field.node)) continue;
+      if (!node.contains(field.node) || field.hidden || field.is_count) continue;
       const int repeat = spec_.nodes[field.node].repeat;
       const bool gathered = repeat != node.repeat;
       if (gathered && spec_.nodes[repeat].repeat != node.repeat) throw Error(place + ": " + too_deep(field));
@@ -93,7 +94,8 @@ class Planner {
     }
     match_parameters(place, fields, handler->engine_types);
     match_parameters(place, fields, handler->oracle_types);
-    plan_.calls[node.id] = {&*handler, fields.empty() ? 0 : fields.front(), static_cast<int>(fields.size())};
+    plan_.calls[node.id] = {&*handler, static_cast<int>(plan_.value_count), static_cast<int>(fields.size())};
+    for (const int field : fields) plan_.places[field] = plan_.value_count++;
   }
 
   void match_parameters(const std::string& place, const std::vector<int>& fields,
@@ -117,6 +119,7 @@ class Planner {
     std::vector<std::string> names;
     for (const spec::Field& field : spec_.fields) {
       if (field.node >= operations_.front()->id) break;
+      if (field.hidden || field.is_count) continue;
       if (field.name == name) return field;
       names.push_back(field.name);
     }
@@ -132,7 +135,7 @@ class Planner {
 }  // namespace
 
 Plan::Plan(const detail::Definition& pair, const spec::Spec& spec)
-    : calls(spec.nodes.size()), uses(spec.fields.size(), Use::none) {
+    : calls(spec.nodes.size()), uses(spec.fields.size(), Use::none), places(spec.fields.size()) {
   if (pair.whole_case) return;
   Planner planner(pair, spec, *this);
   planner.match_handlers();

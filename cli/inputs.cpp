@@ -4,11 +4,19 @@
 
 namespace lockstep::cli {
 
+void warn_of_reading(Invocation& call, const spec::Spec& spec, const spec::Reader& reader,
+                     const spec::Case& input) {
+  if (!reader.warning().empty()) call.warn(reader.warning());
+  if (input.blind)
+    call.warn("a file does not show the hidden lines, so these conditions are not checked: " +
+              spec.unchecked);
+}
+
 spec::Case read_input(Invocation& call, const spec::Spec& spec, const std::string& file) {
   spec::Reader reader(spec);
   spec::Case input;
   reader.read(runner::read_file(file), file == "-" ? "standard input" : file, input);
-  if (!reader.warning().empty()) call.warn(reader.warning());
+  warn_of_reading(call, spec, reader, input);
   return input;
 }
 

@@ -6,7 +6,10 @@
 
 namespace lockstep::cli {
 
-/// Throws spec::InputError. Misplaced line breaks are a warning.
+/// About the reader's last input: misplaced line breaks, and conditions that it could not check.
+void warn_of_reading(Invocation& call, const spec::Spec& spec, const spec::Reader& reader,
+                     const spec::Case& input);
+/// Throws spec::InputError.
 spec::Case read_input(Invocation& call, const spec::Spec& spec, const std::string& file);
 
 /// The files of a directory that hold inputs, in order: its *.in, at any depth; or, if it has none,

@@ -120,6 +120,13 @@ fuzz::Setup Invocation::problem(bool required) {
     setup.spec = std::make_shared<const spec::Spec>(setup.spec->subtask(*subtask));
   if (const auto where = args.text("where"))
     setup.spec = std::make_shared<const spec::Spec>(setup.spec->narrowed(*where));
+  if (!setup.spec) return setup;
+  for (const std::string& warning : setup.spec->warnings) warn(warning);
+  if (setup.spec->visible && args.has("validator")) {
+    spec::Spec vouched = *setup.spec;
+    vouched.vouched = true;
+    setup.spec = std::make_shared<const spec::Spec>(std::move(vouched));
+  }
   return setup;
 }
 

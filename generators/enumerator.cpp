@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "spec/big.hpp"
+
 namespace lockstep::generators {
 namespace {
 
@@ -12,6 +14,18 @@ std::string class_of(std::string_view letters) {
   spec::Field field;
   field.alphabet = letters;
   return spec::class_text(field);
+}
+
+std::string big_bounds(const spec::Field& field, Int level) {
+  namespace big = spec::big;
+  const std::string simplest = field.least[0] != '-'      ? field.least
+                               : field.greatest[0] == '-' ? field.greatest
+                                                          : "0";
+  const std::string low = big::sum(simplest, spec::to_string(-level));
+  const std::string high = big::sum(simplest, spec::to_string(level));
+  return big::compare(low, field.least) <= 0 && big::compare(high, field.greatest) >= 0
+             ? ""
+             : low + " <= " + field.name + " <= " + high;
 }
 
 }  // namespace
@@ -34,7 +48,8 @@ size_t Enumerator::pick(spec::Walk& /*walk*/, const spec::Field& /*field*/, size
 
 Int Enumerator::value(spec::Walk& /*walk*/, const spec::Field& field, const spec::Offer& offer,
                       int /*attempt*/) {
-  if (!pool) return offer.range.low + choose(offer.range.high - offer.range.low + 1);
+  if (!pool)
+    return offer.range.low + offer.step * choose((offer.range.high - offer.range.low) / offer.step + 1);
   values_.clear();
   pool(field, offer.range, values_);
   return values_[static_cast<size_t>(choose(values_.size()))];
@@ -123,6 +138,10 @@ std::string bounds_at_level(const spec::Spec& spec, Int level) {
                   other.range.clamp(other.range.simplest() + level)});
     }
     if (!uniform) continue;
+    if (field.type == &spec::kBigInteger) {
+      if (const std::string bounds = big_bounds(field, level); !bounds.empty()) say(bounds);
+      continue;
+    }
     if (field.is_string() && field.words.empty() && field.alphabet.size() > level + 1) {
       std::string letters = field.alphabet.substr(0, static_cast<size_t>(level) + 1);
       for (const char counted : field.counted) {

@@ -1,5 +1,6 @@
 #include "generators/follower.hpp"
 
+#include <cmath>
 #include <numeric>
 
 namespace lockstep::generators {
@@ -59,6 +60,8 @@ void Follower::enter(Walk& walk, const Node& repeat) {
     lines_[id].rows = 0;
     lines_[id].expected = std::max<uint64_t>(static_cast<uint64_t>(walk.rounds[repeat.id]), 1);
     lines_[id].graph_ready = false;
+    // Each test of a case gets a figure of its own.
+    lines_[id].seed = profile_->nodes[id].seed + 7 * walk.data->rows.size();
   }
 }
 
@@ -94,6 +97,8 @@ void Follower::open(Walk& walk, const Node& line, int attempt) {
   const NodePattern& pattern = profile_->nodes[line.id];
   if (pattern.shape != 0 && roles_.edges[line.id] && line.repeat != kNone)
     plan_edge(walk, line, *roles_.edges[line.id]);
+  if (pattern.figure != 0 && !line.point && roles_.points[line.id])
+    plan_point(walk, line, *roles_.points[line.id]);
   if (pattern.echo != 0 && line.repeat != kNone && walk.random.one_in(pattern.echo)) plan_echo(walk, line);
 }
 
@@ -129,6 +134,40 @@ void Follower::plan_edge(Walk& walk, const Node& line, const spec::EdgeFields& e
     std::swap(from, to);
   planned_[edge.from] = state.vertices.low + from;
   planned_[edge.to] = state.vertices.low + to;
+}
+
+Range Follower::within_reach(const Field& field, Range range, Int at_least) const {
+  const Int reach = std::max(profile_->fields[field.id].reach, at_least);
+  if (reach < spec::kInfinity) range.intersect({range.simplest() - reach, range.simplest() + reach});
+  return range;
+}
+
+void Follower::plan_point(Walk& walk, const Node& line, const spec::EdgeFields& point) {
+  const NodePattern& pattern = profile_->nodes[line.id];
+  const LineState& state = lines_[line.id];
+  const Field& x = spec_.fields[point.from];
+  const Range range = within_reach(x, x.range);
+  const spec::Point made = point_habits()[pattern.figure].draw(
+      {walk.random, {range, range}, std::min(state.rows, state.expected) - 1, state.expected, state.seed});
+  planned_[point.from] = made.x;
+  planned_[point.to] = made.y;
+}
+
+spec::Points Follower::figure(Walk& walk, const Node& line, spec::Figure kind, const spec::Box& box,
+                              size_t count) {
+  const NodePattern& pattern = profile_->nodes[line.id];
+  const spec::EdgeFields& fields = line.point.value();
+  const Int room = kind == spec::Figure::polygon ? square_root(count) + 1 : count;
+  PointDraw d{walk.random,
+              {within_reach(spec_.fields[fields.from], box.x, room),
+               within_reach(spec_.fields[fields.to], box.y, room)},
+              0,
+              count,
+              lines_[line.id].seed};
+  const PointHabit& habit = point_habits()[pattern.figure];
+  spec::Points points;
+  for (points.reserve(count); d.index < count; ++d.index) points.push_back(habit.draw(d));
+  return points;
 }
 
 /// Copies an earlier row's values into the fields of the same name, or else of the same family.
@@ -183,6 +222,10 @@ Range Follower::window(Walk& walk, const Field& field, const spec::Offer& offer)
     // What a sum bounds is bounded in all, however many share it.
     const bool bounded = offer.share >= 0 && profile_->items > offer.range.high;
     if (!bounded) reach = std::min(reach, std::max<Int>(items, 1));
+    // Even a short case should have numbers beyond 64 bits, and now and then beyond 128.
+    if (field.type == &spec::kBigInteger && reach >= scale_of(Size::wide).rows)
+      reach = std::max<Int>(reach, pattern.seed % 4 == 0 ? 40 : 20);
+    range.at_most(range.clamp(field.most_drawn));
   } else if (field.decimals > 0 && reach < spec::kInfinity && pattern.seed % 2 == 0) {
     reach *= spec::power_of_ten(field.decimals);
   }
@@ -196,7 +239,54 @@ Range Follower::window(Walk& walk, const Field& field, const spec::Offer& offer)
                                   std::max<Int>(walk.rounds[repeat.id] - walk.slots[repeat.index_slot], 1));
   }
   if (reach < spec::kInfinity) range.intersect({range.simplest() - reach, range.simplest() + reach});
+  return role.ties.empty() ? range : fair_part(walk, field, range);
+}
+
+/// A field may always have what its rivals could not use. Of the rest, it gets the part that it claims.
+[[gnu::noinline]] Range Follower::fair_part(Walk& walk, const Field& field, Range range) const {
+  const FieldPattern& pattern = profile_->fields[field.id];
+  for (const Tie& tie : roles_[field.id].ties) {
+    range.high = ceiling(walk, tie, field.id, range, [&](int id) { return spec_.fields[id].range.low; });
+    if (tie.rivals.empty()) continue;
+    const Int free = ceiling(walk, tie, field.id, range, [&](int id) {
+      return within_reach(spec_.fields[id], spec_.fields[id].range).high;
+    });
+    double claims = pattern.claim;
+    for (const int rival : tie.rivals) claims += profile_->fields[rival].claim;
+    double part = claims == 0 ? 1.0 / static_cast<double>(tie.rivals.size() + 1) : pattern.claim / claims;
+    // A value is anywhere in its window, and so takes half of that on average.
+    if (!tie.is_product && !roles_[field.id].is_axis() && habits()[pattern.habit].name == "uniform")
+      part *= 2;
+    if (part >= 1) continue;
+    const auto low = static_cast<double>(std::max<Int>(free, 1));
+    range.high = range.clamp(
+        tie.is_product
+            ? std::max(free,
+                       static_cast<Int>(
+                           low * std::pow(static_cast<double>(std::max<Int>(range.high, 1)) / low, part)))
+            : free + static_cast<Int>(static_cast<double>(range.high - free) * part));
+  }
   return range;
+}
+
+/// As a distance from the root, which is the first vertex.
+[[gnu::noinline]] Int Follower::parent(Walk& walk, const Field& field, const Draw& d) {
+  LineState& state = lines_[field.node];
+  const NodePattern& pattern = profile_->nodes[field.node];
+  if (d.index == 0 || state.labels.size() != d.count) {
+    arrange(state.labels, d.count, roles_[field.id].any_parent ? pattern.labels : Order::natural,
+            walk.random);
+    state.order.resize(state.labels.size());
+    for (uint32_t rank = 0; rank < state.labels.size(); ++rank) state.order[state.labels[rank]] = rank;
+  }
+  const uint64_t rank = ways_[field.id]
+                            .tree({walk.random,
+                                   {0, d.count},
+                                   state.order.empty() ? d.index : state.order[d.index],
+                                   d.count,
+                                   pattern.seed})
+                            .first;
+  return rank == 0 || state.labels.empty() ? rank : state.labels[rank - 1] + 1;
 }
 
 Int Follower::choose(Walk& walk, const Field& field, const spec::Offer& offer, int attempt) {
@@ -211,15 +301,25 @@ Int Follower::choose(Walk& walk, const Field& field, const spec::Offer& offer, i
   }
   if (way.noise != 0 && walk.random.one_in(way.noise))
     return d.range.clamp(habits()[walk.random.pick(kNoisyHabits)].draw(d));
-  if (way.tree != nullptr) {
-    return offer.range.low +
-           way.tree({walk.random, {0, d.count}, d.index, d.count, profile_->nodes[field.node].seed}).first;
-  }
+  if (way.tree != nullptr) return offer.range.low + parent(walk, field, d);
   return d.range.clamp(way.draw(d));
+}
+
+/// Habits and windows are about the steps, or all the small values would be one.
+[[gnu::noinline]] Int Follower::stepped(Walk& walk, const Field& field, const spec::Offer& offer,
+                                        int attempt) {
+  if (!field.is_array() && planned_[field.id] != kBlank) return planned_[field.id];
+  const auto steps = [&](Int value) { return spec::floor_divide(value - offer.phase, offer.step); };
+  const Range fair = fair_part(walk, field, offer.range);
+  const spec::Offer whole{
+      {steps(fair.low), steps(fair.high)}, offer.share < 0 ? -1 : offer.share / offer.step, offer.falling};
+  return offer.phase + offer.step * (previous_[field.id] = choose(walk, field, whole, attempt));
 }
 
 // This runs once for every value of every case.
 [[gnu::flatten]] Int Follower::value(Walk& walk, const Field& field, const spec::Offer& offer, int attempt) {
+  if (offer.step > 1 && roles_[field.id].kind != Role::Kind::size) [[unlikely]]
+    return stepped(walk, field, offer, attempt);
   return recent_[seen_++ % recent_.size()] = previous_[field.id] = choose(walk, field, offer, attempt);
 }
 
@@ -254,8 +354,9 @@ void Follower::text(Walk& walk, const Field& field, char* out, size_t length, in
       earlier = so_far.substr(span.offset, span.length);
   }
   const FieldPattern& pattern = profile_->fields[field.id];
-  text_habits()[attempt > 0 ? 0 : pattern.text].fill({walk.random, letters, alphabet, earlier, pattern.seed},
-                                                     {out, length});
+  const TextDraw d{walk.random, letters, alphabet, earlier, pattern.seed};
+  text_habits()[attempt > 0 ? 0 : pattern.text].fill(d, {out, length});
+  if (field.type == &spec::kBigInteger && attempt == 0) fill_digits(d, {out, length});
 }
 
 }  // namespace lockstep::generators

@@ -19,11 +19,14 @@ class Follower : public spec::Chooser {
   Int value(spec::Walk& walk, const spec::Field& field, const spec::Offer& offer, int attempt) override;
   size_t pick(spec::Walk& walk, const spec::Field& field, size_t count) override;
   void text(spec::Walk& walk, const spec::Field& field, char* out, size_t length, int attempt) override;
+  spec::Points figure(spec::Walk& walk, const spec::Node& line, spec::Figure kind, const spec::Box& box,
+                      size_t count) override;
 
  private:
   struct LineState {
     uint64_t rows = 0;  ///< made since its repeat began
     uint64_t expected = 1;
+    uint64_t seed = 0;
     bool graph_ready = false;
     Range vertices;
     uint64_t used = 0;  ///< vertices that the shape uses
@@ -42,9 +45,14 @@ class Follower : public spec::Chooser {
 
   Draw draw(spec::Walk& walk, const spec::Field& field, const Range& range);
   Range window(spec::Walk& walk, const spec::Field& field, const spec::Offer& offer) const;
+  Range fair_part(spec::Walk& walk, const spec::Field& field, Range range) const;
+  Range within_reach(const spec::Field& field, Range range, Int at_least = 0) const;
+  Int parent(spec::Walk& walk, const spec::Field& field, const Draw& d);
+  Int stepped(spec::Walk& walk, const spec::Field& field, const spec::Offer& offer, int attempt);
   Int choose(spec::Walk& walk, const spec::Field& field, const spec::Offer& offer, int attempt);
   void prepare_graph(spec::Walk& walk, const spec::Node& line, const spec::EdgeFields& edge);
   void plan_edge(spec::Walk& walk, const spec::Node& line, const spec::EdgeFields& edge);
+  void plan_point(spec::Walk& walk, const spec::Node& line, const spec::EdgeFields& point);
   void plan_echo(spec::Walk& walk, const spec::Node& line);
 
   const spec::Spec& spec_;

@@ -4,7 +4,13 @@
 
 namespace lockstep::generators {
 
-Generator::Generator(const spec::Spec& spec) : roles_(spec), builder_(spec), follower_(spec, roles_) {}
+Generator::Generator(const spec::Spec& spec) : roles_(spec), builder_(spec), follower_(spec, roles_) {
+  constexpr size_t kLargestLeast = 64;
+  spec::Chooser simplest;
+  builder_.max_items = kLargestLeast;
+  if (!builder_.build(least_, simplest, 0)) least_.clear();
+  builder_.max_items = spec::kMaxCaseItems;
+}
 
 bool Generator::follow(const Profile& profile, uint64_t seed, spec::Case& out) {
   follower_.follow(profile);
@@ -37,6 +43,8 @@ void Generator::generate(const Series& series, Size size, uint64_t seed, uint64_
               : static_cast<size_t>(std::min<Int>(64 * profile_.items + 4096, spec::kMaxCaseItems));
       const bool made = follow(profile_, random.next(), out);
       builder_.max_items = spec::kMaxCaseItems;
+      // Many habits lead to the least case, which is worth having only now and then.
+      if (made && out == least_ && style == Style::swarm && attempt < 3 && !random.one_in(8)) continue;
       if (made) return true;
       ++culprits[builder_.culprit()];
     }
@@ -62,7 +70,7 @@ void Generator::generate(const Series& series, Size size, uint64_t seed, uint64_
 
 size_t count_lines(const spec::Spec& spec, const spec::Case& input) {
   return std::ranges::count_if(input.rows,
-                               [&](const spec::Row& row) { return spec.nodes[row.node].is_line(); });
+                               [&](const spec::Row& row) { return spec.nodes[row.node].is_printed(); });
 }
 
 }  // namespace lockstep::generators

@@ -34,6 +34,7 @@ class Generator {
   spec::Builder builder_;
   Follower follower_;
   Profile profile_;
+  spec::Case least_;
 };
 
 /// Lines of text, which a round's marker is not.

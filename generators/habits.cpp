@@ -1,5 +1,7 @@
+#include <array>
 #include <bit>
 #include <cmath>
+#include <tuple>
 
 #include "generators/patterns.hpp"
 
@@ -101,29 +103,13 @@ Int median_killer(const Draw& d) {
   return ramp(d, rank - 1, d.count);
 }
 
-/// Miller and Rabin's test, with the bases that make it exact below 2^64.
-bool is_prime(uint64_t n) {
-  constexpr uint64_t kBases[] = {2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37};
-  const auto times = [n](uint64_t a, uint64_t b) { return static_cast<uint64_t>(spec::Unsigned{a} * b % n); };
-  const int twos = std::countr_zero(n - 1);
-  return std::ranges::all_of(kBases, [&](uint64_t base) {
-    if (n % base == 0) return n == base;
-    uint64_t power = 1;
-    for (uint64_t odd = (n - 1) >> twos; odd > 0; odd /= 2, base = times(base, base))
-      power = odd % 2 == 1 ? times(power, base) : power;
-    if (power == 1) return true;
-    for (int i = 1; i < twos && power != n - 1; ++i) power = times(power, power);
-    return power == n - 1;
-  });
-}
-
 Int largest_prime(const Draw& d) {
   if (d.range.high < 2) return d.range.high;
   // A field's top seldom moves from row to row.
   thread_local Range known{2, 2};
   if (!known.contains(d.range.high)) {
     known = {d.range.high, d.range.high};
-    while (!is_prime(static_cast<uint64_t>(known.low))) --known.low;
+    while (!spec::is_prime(known.low)) --known.low;
   }
   return known.low;
 }
@@ -144,6 +130,65 @@ Int fibonacci_number(const Draw& d) {
   Int larger = 1;
   while (smaller + larger <= d.range.high) smaller = std::exchange(larger, smaller + larger);
   return d.random.one_in(2) ? smaller : larger;
+}
+
+Int power_of(Int base, int exponent) {
+  Int power = 1;
+  while (exponent-- > 0) power = spec::saturating_multiply(power, base);
+  return power;
+}
+
+/// The largest whole number whose power does not pass the value.
+Int root_of(Int value, int exponent) {
+  auto root = static_cast<Int>(std::pow(static_cast<double>(std::max<Int>(value, 0)), 1.0 / exponent)) + 1;
+  while (root > 0 && power_of(root, exponent) > value) --root;
+  return root;
+}
+
+/// Up to a limit: the largest, one near that, or any.
+Int some_base(const Draw& d, Int limit) {
+  const uint64_t way = d.random.below(3);
+  return way == 0   ? limit
+         : way == 1 ? limit - logarithmic({0, limit / 2}, d.random)
+                    : d.random.within({0, limit});
+}
+
+Int prime_below(Int value) {
+  while (value > 2 && !spec::is_prime(value)) --value;
+  return std::max<Int>(value, 2);
+}
+
+template <int kExponent>
+Int near_power(const Draw& d) {
+  return signed_like_range(d,
+                           power_of(some_base(d, root_of(reach(d.range), kExponent)), kExponent) + jitter(d));
+}
+
+/// Finding a prime takes long, so a case keeps to a few.
+template <Int (*kDraw)(const Draw&)>
+Int one_of_few(const Draw& d) {
+  constexpr size_t kFew = 64;
+  thread_local std::array<std::tuple<uint64_t, Int, Int>, kFew> known{};
+  const uint64_t which = d.random.below(kFew);
+  auto& [seed, high, value] = known[which];
+  if (seed != d.seed || high != d.range.high || value == 0) {
+    Random fixed = d.fixed(which);
+    std::tie(seed, high, value) = std::tuple(d.seed, d.range.high, kDraw({fixed, d.range}));
+  }
+  return value;
+}
+
+Int prime_power(const Draw& d) {
+  const int exponent =
+      1 + static_cast<int>(d.random.one_in(2) ? d.random.below(3)
+                                              : d.random.below(bit_length(std::max<Int>(d.range.high, 1))));
+  return power_of(prime_below(some_base(d, root_of(d.range.high, exponent))), exponent);
+}
+
+Int two_large_primes(const Draw& d) {
+  const Int root = root_of(d.range.high, 2);
+  const Int smaller = prime_below(root - logarithmic({0, root / 2}, d.random));
+  return smaller * prime_below(d.range.high / smaller);
 }
 
 constexpr Habit kHabits[] = {
@@ -205,6 +250,10 @@ constexpr Habit kHabits[] = {
      }},
     {"mirrored", 1,
      [](const Draw& d) { return d.fixed(std::min(d.index, d.count - 1 - d.index)).within(d.range); }},
+    {"squares and their neighbours", 1, near_power<2>},
+    {"cubes and their neighbours", 1, near_power<3>},
+    {"prime powers", 1, one_of_few<prime_power>},
+    {"products of two large primes", 1, one_of_few<two_large_primes>},
     {"square root of the top", 0, [](const Draw& d) { return square_root(2 * d.range.high) + 1; }},
     {"half of the top", 0, [](const Draw& d) { return d.range.low + width(d) / 2; }},
     {"alternating ends", 0, [](const Draw& d) { return d.index % 2 == 0 ? d.range.low : d.range.high; }},
@@ -252,12 +301,6 @@ constexpr SpanHabit kSpanHabits[] = {
 
 std::span<const Habit> habits() { return kHabits; }
 std::span<const SpanHabit> span_habits() { return kSpanHabits; }
-
-int bit_length(Int value) {
-  const auto high = static_cast<uint64_t>(value >> 64);
-  return static_cast<int>(high != 0 ? 64 + std::bit_width(high)
-                                    : std::bit_width(static_cast<uint64_t>(value)));
-}
 
 Int square_root(Int value) {
   return value <= 0 ? 0 : static_cast<Int>(std::sqrt(static_cast<double>(value)));

@@ -180,8 +180,12 @@ Result edit_text(const Edit& e) {
   const auto spot = e.any_of(strings);
   if (!spot) return {};
   const Int cell = spot->in(e.draft);
-  const auto [first, count] = e.stretch(Span::of(cell).length);
   const std::string other(e.draft.text(e.random.pick(strings).in(e.draft)));
+  if (other.empty() || e.draft.text(cell).empty()) {
+    spot->in(e.draft) = spec::kBlank;
+    return Sizes::recount;
+  }
+  const auto [first, count] = e.stretch(Span::of(cell).length);
   const auto [from, length] = e.stretch(other.size());
   const std::string letter(
       1, e.random.one_in(2) ? e.random.pick(other) : e.random.pick(e.spec.fields[spot->field].alphabet));
@@ -197,6 +201,15 @@ Result edit_text(const Edit& e) {
     default: break;
   }
   spot->in(e.draft) = edited;
+  return Sizes::recount;
+}
+
+Result edit_object(const Edit& e) {
+  if (e.spec.rules.empty()) return {};
+  const spec::Rule& rule = *e.random.pick(e.spec.rules);
+  const size_t count = rule.edits(e.spec, e.draft);
+  if (count == 0) return {};
+  rule.edit(e.spec, e.draft, e.random.below(count));
   return Sizes::recount;
 }
 
@@ -220,6 +233,7 @@ constexpr Mutation kMutations[] = {
     {"resize", 2, resize},
     {"edit an array", 4, edit_array},
     {"edit a string", 8, edit_text},
+    {"edit a whole object", 4, edit_object},
 };
 
 bool splice_rounds(const Edit& e, const Case& other) {
@@ -269,7 +283,7 @@ bool Mutator::repair(Case& input, Sizes sizes, Random& random, Size size) {
 
 std::string_view Mutator::mutate(Case& input, uint64_t seed, Size size) {
   Random random(seed);
-  for (int tries = 0; tries < 16; ++tries) {
+  for (int tries = 0; tries < 16 && (!input.blind || spec_.vouched); ++tries) {
     const Mutation& mutation = kMutations[weighted(std::span<const Mutation>(kMutations), random)];
     draft_ = input;
     const Result sizes = mutation.apply({spec_, roles_, draft_, random});
@@ -318,7 +332,7 @@ bool Mutator::plant(Case& input, std::span<const Int> values, uint64_t seed) {
     const Int value = random.pick(values) + (random.one_in(3) ? random.within({-1, 1}) : 0);
     std::vector<Spot> spots = numbers_of(spec_, draft_);
     std::erase_if(spots, [&](const Spot& spot) {
-      return !spec_.fields[spot.field].range.contains(value) ||
+      return !spec_.fields[spot.field].range.contains(value) || value > spec_.fields[spot.field].most_drawn ||
              (roles_[spot.field].kind == Role::Kind::size && value > Int{max_items()});
     });
     const auto chosen = edit.any_of(spots);

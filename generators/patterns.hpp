@@ -1,14 +1,15 @@
-// The tables of ways to fill a field, a range, a graph and a string. A new way is a new entry.
+// The tables of ways to fill a field, a range, a graph, a figure and a string. A new way is a new entry.
 #pragma once
 
 #include <span>
 #include <string_view>
 #include <utility>
 
-#include "spec/integer.hpp"
+#include "spec/geometry.hpp"
 
 namespace lockstep::generators {
 
+using spec::bit_length;
 using spec::Int;
 using spec::Random;
 using spec::Range;
@@ -57,6 +58,26 @@ struct Shape {
 };
 std::span<const Shape> shapes();
 
+struct PointDraw {
+  Random& random;
+  spec::Box box;
+  uint64_t index = 0;
+  uint64_t count = 1;
+  uint64_t seed = 0;
+
+  Random fixed(uint64_t which) const { return Random(seed + which * 0x632be59bd9b4e019); }
+};
+
+/// Point `index` of `count`. In that order, those of a polygon are nearly always its corners, and a rule
+/// mends the rest.
+struct PointHabit {
+  std::string_view name;
+  int weight;
+  spec::Figure kind;
+  spec::Point (*draw)(const PointDraw&);
+};
+std::span<const PointHabit> point_habits();
+
 struct TextDraw {
   Random& random;
   std::string_view letters;  ///< the few that this case favours
@@ -71,6 +92,8 @@ struct TextHabit {
   void (*fill)(const TextDraw&, std::span<char>);
 };
 std::span<const TextHabit> text_habits();
+/// Overwrites a big integer's digits, now and then, with runs of 9 and 0 or a neighbour of a power of two.
+void fill_digits(const TextDraw& d, std::span<char> text);
 
 /// The position of an entry that must be there.
 template <class Entry>
@@ -92,7 +115,6 @@ int weighted(std::span<const Entry> table, Random& random) {
   return index;
 }
 
-int bit_length(Int value);
 Int square_root(Int value);
 
 }  // namespace lockstep::generators

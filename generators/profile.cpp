@@ -74,9 +74,12 @@ std::string describe(const spec::Spec& spec, const Roles& roles, const Profile& 
     if (node.operations.size() > 1) say(describe_phases(spec, node, pattern.phases));
     const std::string prefix = node.is_operation() ? node.label + "'s " : "";
     const auto& edge = roles.edges[node.id];
+    const auto& point = roles.points[node.id];
+    if (pattern.figure != 0 && point) say(prefix + std::string(point_habits()[pattern.figure].name));
     for (int id = node.first_field; id < node.first_field + node.field_count; ++id) {
       const spec::Field& field = spec.fields[id];
       const FieldPattern& own = profile.fields[id];
+      if (pattern.figure != 0 && point && (point->from == id || point->to == id)) continue;
       const SpanHabit& span = span_habits()[pattern.span];
       if (pattern.shape != 0 && ((edge && (edge->from == id || edge->to == id)) || roles[id].is_parent)) {
         if (!edge || edge->from == id)

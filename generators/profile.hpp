@@ -33,6 +33,7 @@ struct FieldPattern {
   Int stride = 0;
   Int reach = spec::kInfinity;  ///< how far from the simplest value it may go
   bool shares = true;           ///< it keeps to its fair part of a sum or of an ordered range
+  uint32_t claim = 8;           ///< its part of a tie, against those of its rivals
 };
 
 struct Phase {
@@ -50,8 +51,9 @@ struct NodePattern {
   // A repeat of operations.
   std::vector<Phase> phases;
   // A line.
-  int span = 0;   ///< in span_habits()
-  int shape = 0;  ///< in shapes()
+  int span = 0;    ///< in span_habits()
+  int shape = 0;   ///< in shapes()
+  int figure = 0;  ///< in point_habits()
   Order labels = Order::natural;
   Order edges = Order::natural;
   Order ends = Order::natural;  ///< which end of an edge comes first

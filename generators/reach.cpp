@@ -5,7 +5,8 @@ namespace lockstep::generators {
 void Reach::add(spec::Builder& builder, const spec::Case& input) {
   for (const spec::Row& row : input.rows) ++rows[row.node];
   builder.observer = [&](const spec::Field& field, const spec::Range& range, spec::Int value) {
-    bounds[field.id] |= (value == range.low ? kLow : 0) | (value == range.high ? kHigh : 0);
+    bounds[field.id] |=
+        (value == range.low ? kLow : 0) | (value >= std::min(range.high, field.most_drawn) ? kHigh : 0);
   };
   spec::Case copy = input;
   builder.repair(copy, spec::Sizes::from_header);
@@ -29,7 +30,7 @@ std::vector<std::string> Reach::missing_bounds(const spec::Spec& spec) const {
   std::vector<std::string> missing;
   for (const spec::Field& field : spec.fields) {
     const spec::Node& line = spec.nodes[field.node];
-    if (rows[line.id] == 0) continue;
+    if (rows[line.id] == 0 || field.hidden) continue;
     const std::string name = (line.is_operation() ? line.label + "'s " : "") +
                              (field.is_string() ? "|" + field.name + "|" : field.name);
     if ((bounds[field.id] & kLow) == 0) missing.push_back("the lower bound of " + name);

@@ -20,7 +20,7 @@ bool stands_alone(const spec::Spec& spec, const spec::Node& line) {
 Reorderer::Reorderer(const spec::Spec& spec) {
   if (spec.nodes[0].children.empty()) return;
   const spec::Node& last = spec.nodes[spec.nodes[0].children.back()];
-  if (last.is_repeat() && last.scoped_rules.empty() &&
+  if (last.is_repeat() && last.scoped_rules.empty() && !last.until &&
       last.children.size() == std::max<size_t>(last.operations.size(), 1) &&
       std::ranges::all_of(last.children, [&](int id) { return stands_alone(spec, spec.nodes[id]); }))
     repeat_ = &last;

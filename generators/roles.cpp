@@ -1,5 +1,9 @@
 #include "generators/roles.hpp"
 
+#include <utility>
+
+#include "spec/geometry.hpp"
+
 namespace lockstep::generators {
 namespace {
 
@@ -47,11 +51,14 @@ int axis_of(const Spec& spec, const Field& field, Role& role) {
   for (const spec::Bound& bound : field.moving_bounds) {
     if (bound.is_lower()) continue;
     spec.expressions.each_slot(bound.rest, [&](int slot) {
+      // Under a + b <= 100, b is no position in a.
+      if (spec.expressions.slope(bound.rest, slot, spec.slot_ranges) == -1 && spec.is_field(slot)) return;
       std::vector<int> sources{slot};
       if (!spec.is_field(slot)) {
         const bool element = slot == spec.element_index_slot;
         const int repeat = spec.nodes[field.node].repeat;
-        role.is_parent |= element || (repeat != kNone && slot == spec.nodes[repeat].index_slot);
+        role.is_parent |=
+            element || (repeat != kNone && !field.is_array() && slot == spec.nodes[repeat].index_slot);
         sources = fields_in(spec, element ? field.length.expression : spec.slot_sources[slot]);
       }
       for (const int source : sources) {
@@ -92,6 +99,25 @@ std::optional<spec::EdgeFields> likely_edge(const Spec& spec, const Node& line,
   return {};
 }
 
+std::optional<spec::EdgeFields> likely_point(const Spec& spec, const Node& line,
+                                             const std::vector<Role>& roles) {
+  if (line.point || line.repeat == kNone) return line.point;
+  const auto is_coordinate = [&](const Field& field) {
+    constexpr Int kNarrowest = 8;
+    return roles[field.id].kind == Role::Kind::value && !field.is_array() && !field.is_string() &&
+           field.moving_bounds.empty() && field.choices.empty() &&
+           field.range.high - field.range.low >= kNarrowest &&
+           std::max(field.range.high, -field.range.low) <= spec::kGreatestCoordinate;
+  };
+  for (int id = line.first_field; id + 1 < line.first_field + line.field_count; ++id) {
+    const Field& x = spec.fields[id];
+    const Field& y = spec.fields[id + 1];
+    if (is_coordinate(x) && is_coordinate(y) && x.range.low == y.range.low && x.range.high == y.range.high)
+      return spec::EdgeFields{id, id + 1};
+  }
+  return {};
+}
+
 }  // namespace
 
 Roles::Roles(const Spec& spec) : fields(spec.fields.size()) {
@@ -99,7 +125,7 @@ Roles::Roles(const Spec& spec) : fields(spec.fields.size()) {
   for (const Field& field : spec.fields) {
     Role& role = fields[field.id];
     role.name = std::ranges::find(spec.fields, field.name, &Field::name)->id;
-    role.is_distinct = field.is_array() && !field.guides.empty() && !field.scoped_rules.empty();
+    role.is_distinct = field.is_array() && field.is_distinct;
     role.climbs =
         spec.nodes[field.node].repeat != kNone &&
         (has_counter_below(spec, field) || (field.at_least != kNone && fields[field.at_least].climbs));
@@ -107,6 +133,7 @@ Roles::Roles(const Spec& spec) : fields(spec.fields.size()) {
       fields[field.at_least].right_end = field.id;
     if (role.kind == Role::Kind::size) continue;
     role.axis = axis_of(spec, field, role);
+    role.any_parent = field.is_parent && !std::exchange(role.is_parent, role.is_parent || field.is_parent);
     if (role.axis != kNone && fields[role.axis].kind == Role::Kind::position)
       role.axis = fields[role.axis].axis;
     if (role.axis == kNone) continue;
@@ -133,8 +160,16 @@ Roles::Roles(const Spec& spec) : fields(spec.fields.size()) {
       fields[role.axis].origin =
           sibling == field.id ? field.range.low : std::min(fields[role.axis].origin, field.range.low);
   }
-  for (const Node& node : spec.nodes)
+  for (const Node& node : spec.nodes) {
     edges.push_back(node.is_line() ? likely_edge(spec, node, fields) : std::nullopt);
+    points.push_back(node.is_line() ? likely_point(spec, node, fields) : std::nullopt);
+  }
+  std::vector<std::vector<Tie>> ties = ties_of(spec);
+  for (const Field& field : spec.fields) {
+    for (const Tie& tie : fields[field.id].ties = std::move(ties[field.id])) {
+      for (const int rival : tie.rivals) fields[field.id].is_tied = fields[rival].is_tied = true;
+    }
+  }
 }
 
 bool Roles::takes_shape(const spec::Node& line) const {

@@ -4,7 +4,7 @@
 
 #include <vector>
 
-#include "spec/spec.hpp"
+#include "generators/ties.hpp"
 
 namespace lockstep::generators {
 
@@ -25,9 +25,12 @@ struct Role {
   int axis = kNone;        ///< the size or dimension that bounds it
   Int origin = 0;          ///< of an axis: its first position
   int right_end = kNone;   ///< of a range's left end
-  bool is_parent = false;  ///< bounded by `index`, like a vertex's parent
+  bool is_parent = false;  ///< bounded by `index`, like a vertex's parent; or declared one by a rule
+  bool any_parent = false;  ///< it need not come before its child
   bool is_distinct = false;
   bool climbs = false;  ///< a counter bounds it from below, so a large value may leave no room for later rows
+  std::vector<Tie> ties;
+  bool is_tied = false;      ///< it has a tie, or is a rival in one
   std::vector<int> factors;  ///< earlier sizes by which this size is multiplied in the case's size
 
   bool is_axis() const { return kind == Kind::size || kind == Kind::dimension; }
@@ -39,10 +42,13 @@ struct Roles {
   std::vector<Role> fields;
   /// Per node: the line's edge, as a rule declares it or as two like positions suggest.
   std::vector<std::optional<spec::EdgeFields>> edges;
+  /// The same for a point, which two like values suggest.
+  std::vector<std::optional<spec::EdgeFields>> points;
 
   const Role& operator[](int field) const { return fields[field]; }
   /// Whether a line holds an edge or a parent.
   bool takes_shape(const spec::Node& line) const;
+  bool has_point(const spec::Node& line) const { return points[line.id].has_value(); }
   bool has_range(const spec::Node& line) const;
 };
 

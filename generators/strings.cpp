@@ -1,5 +1,6 @@
 #include <bit>
 #include <string>
+#include <vector>
 
 #include "generators/patterns.hpp"
 
@@ -106,5 +107,27 @@ constexpr TextHabit kTextHabits[] = {
 }  // namespace
 
 std::span<const TextHabit> text_habits() { return kTextHabits; }
+
+void fill_digits(const TextDraw& d, Text text) {
+  const bool negative = d.alphabet.back() == '-' && text.size() > 1 && d.random.one_in(2);
+  std::ranges::replace(text, '-', '9');
+  if (negative) text[0] = '-';
+  text = text.subspan(negative ? 1 : 0);
+  if (d.seed % 3 == 0) return;
+  std::vector<std::string> edges;
+  for (const int bits : {31, 32, 53, 63, 64, 126}) {
+    const std::string edge = spec::to_string((Int{1} << bits) + d.random.within({-2, 1}));
+    if (edge.size() == text.size()) edges.push_back(edge);
+  }
+  if (!edges.empty() && d.random.one_in(2))
+    return void(std::ranges::copy(d.random.pick(edges), text.begin()));
+  // One run, or a few, with a digit that differs here and there.
+  const size_t run = d.random.one_in(2) ? text.size() : 1 + d.random.below(text.size());
+  bool nines = d.random.one_in(2);
+  for (size_t i = 0; i < text.size(); ++i) {
+    if (d.random.one_in(2 * run)) nines = !nines;
+    if (!d.random.one_in(2 * text.size())) text[i] = nines ? '9' : '0';
+  }
+}
 
 }  // namespace lockstep::generators

@@ -4,6 +4,8 @@
 #include <utility>
 
 #include "spec/memory.hpp"
+#include "spec/scanner.hpp"
+#include "spec/text.hpp"
 
 namespace lockstep::spec {
 namespace {
@@ -13,18 +15,29 @@ constexpr int kDraftAttempts = 3;
 constexpr int kRowAttempts = 9;
 constexpr int kElementAttempts = 4;
 
+bool is_in_open_repeat(const Spec& spec, const Node& node) {
+  return node.repeat != kNone &&
+         (spec.nodes[node.repeat].until || is_in_open_repeat(spec, spec.nodes[node.repeat]));
+}
+
 }  // namespace
 
 Builder::Builder(const Spec& spec, Walk::Mode mode)
     : spec_(spec), walk_(spec, mode), failures_(spec.origins.size()) {
   for (const Node& node : spec.nodes) {
     plain_.push_back(
-        static_cast<char>(!exact() && spec.is_plain(node) &&
+        static_cast<char>(!exact() && spec.is_plain(node) && !is_in_open_repeat(spec, node) &&
                           (node.is_operation() || spec.nodes[node.parent].children.size() == 1)));
   }
 }
 
 bool Builder::repair(Case& draft, Sizes sizes, Chooser& chooser, uint64_t seed) {
+  if (draft.blind && spec_.visible) {
+    if (!spec_.vouched) return false;
+    if (!visible_) visible_ = std::make_unique<Builder>(*spec_.visible);
+    visible_->max_items = max_items;
+    return draft.blind = visible_->repair(draft, sizes, chooser, seed);
+  }
   chooser_ = &chooser;
   walk_.random = Random(seed);
   walk_.vertex_ranks.clear();
@@ -65,6 +78,7 @@ bool Builder::pass(const Case& draft, bool pads) {
   walk_.data = &out_;
   walk_.failure = {};
   walk_.forget(0);
+  walk_.filling = kNone;
   return block(spec_.nodes[0]);
 }
 
@@ -125,10 +139,45 @@ bool Builder::repeat(const Node& node) {
                                              6));
   walk_.enter(node.scoped_rules);
   chooser_->enter(walk_, node);
+  if (node.constructor == kNone || exact()) return rounds(node, {}, count);
+  const Sketch sketch = construct(node);
+  const std::vector<int>& fields = walk_.rule(node.constructor).constructed;
+  const bool made = rounds(node, sketch, sketch.size() / fields.size());
+  for (const int field : fields) walk_.wish[field] = kBlank;
+  return made;
+}
+
+/// Hands the draft's rows of a repeat to the rule that makes them as a whole.
+Sketch Builder::construct(const Node& repeat) {
+  Rule& rule = walk_.rule(repeat.constructor);
+  const auto count = static_cast<size_t>(walk_.rounds[repeat.id]);
+  Sketch sketch;
+  for (size_t at = at_; at < draft_->rows.size() && repeat.contains(static_cast<int>(draft_->rows[at].node));
+       ++at) {
+    const Row& row = draft_->rows[at];
+    for (const int id : rule.constructed) {
+      const Field& field = spec_.fields[id];
+      if (field.node == static_cast<int>(row.node))
+        sketch.push_back(row.first_cell == kBlankRow ? kBlank : draft_->cells[row.first_cell + field.cell]);
+    }
+  }
+  const bool may_shorten = !sketch.empty() && !pads_ && repeat.count.driver != kNone;
+  sketch.resize(count * rule.constructed.size(), kBlank);
+  rule.construct(walk_, *chooser_, sketch, may_shorten ? 0 : count);
+  return sketch;
+}
+
+/// `count` may be less than the repeat's, if no larger object could be made.
+bool Builder::rounds(const Node& node, const Sketch& sketch, Int count) {
   const bool recountable = node.count.driver != kNone && !exact();
   bool dropped = false;
   Int& index = walk_.slots[node.index_slot] = 0;
   while (index < count) {
+    if (!sketch.empty()) {
+      const std::vector<int>& fields = walk_.rule(node.constructor).constructed;
+      for (size_t i = 0; i < fields.size(); ++i)
+        walk_.wish[fields[i]] = sketch[static_cast<size_t>(index) * fields.size() + i];
+    }
     while (node.contains(draft_node()) && !spec_.starts_round(node, draft_node())) ++at_;
     if (node.contains(draft_node())) {
       const Mark start = mark();
@@ -139,7 +188,6 @@ bool Builder::repeat(const Node& node) {
       }
     } else if ((dropped && !pads_ && recountable) || !fresh_round(node)) {
       if (!recountable || too_large_) return false;
-      short_ = true;
       break;
     }
     if (!has_room(0)) return false;
@@ -147,7 +195,22 @@ bool Builder::repeat(const Node& node) {
     ++index;
   }
   while (node.contains(draft_node())) ++at_;
-  return index < count || walk_.leave(node.scoped_rules);
+  if (index == walk_.rounds[node.id]) return walk_.leave(node.scoped_rules);
+  if (index == count) walk_.failure = {walk_.rule(node.constructor).origin};
+  short_ = true;
+  return recountable;
+}
+
+/// Whether a reader would take the rows from this one on for a round of an open repeat, and not for its end.
+bool Builder::is_told_apart(const Node& repeat, size_t first_row) {
+  for (size_t row = first_row; row < out_.rows.size(); ++row) {
+    if (!spec_.nodes[out_.rows[row].node].is_printed()) continue;
+    if (repeat.until->empty() && repeat.may_be_blank) return true;
+    print_row(spec_, out_, out_.rows[row], printed_);
+    if (printed_.size() > 1 || repeat.may_be_blank)
+      return repeat.until->empty() || !holds_tokens(printed_, *repeat.until);
+  }
+  return false;
 }
 
 /// Tries the chooser's operation twice, then each in turn.
@@ -161,11 +224,13 @@ bool Builder::fresh_round(const Node& repeat) {
   bool made = false;
   for (size_t attempt = 0; !made && attempt < 2 + 3 * kinds; ++attempt) {
     walk_.patient = attempt < 2 + kinds;
+    first_attempt_ = repeat.until ? static_cast<int>(attempt) : 0;
     if (!repeat.operations.empty() && attempt > 0)
       choice = attempt == 1 ? chooser_->operation(walk_, repeat) : (choice + 1) % kinds;
     made = round(repeat, repeat.operations.empty() ? kNone : repeat.operations[choice]);
     if (!made && !roll_back(start)) break;
   }
+  first_attempt_ = 0;
   at_ = draft_position;
   return made;
 }
@@ -189,12 +254,15 @@ bool Builder::plain_row(const Node& line) {
 }
 
 bool Builder::round(const Node& repeat, int operation) {
-  if (!repeat.operations.empty()) return line(spec_.nodes[operation], true);
+  const size_t first_row = out_.rows.size();
   if (repeat.head == repeat.id) {
     if (draft_node() == repeat.id) ++at_;
     out_.rows.push_back({static_cast<uint32_t>(repeat.id), static_cast<uint32_t>(out_.cells.size())});
   }
-  return block(repeat);
+  if (!(repeat.operations.empty() ? block(repeat) : line(spec_.nodes[operation], true))) return false;
+  if (!repeat.until || is_told_apart(repeat, first_row)) return true;
+  walk_.failure = {};
+  return false;
 }
 
 /// A draft's row that cannot be saved fails if it is droppable, and is made afresh otherwise.
@@ -207,7 +275,7 @@ bool Builder::line(const Node& node, bool droppable) {
   }
   const Mark start = mark();
   blamed_ = kNone;
-  for (int attempt = 0;;) {
+  for (int attempt = std::min(std::exchange(first_attempt_, 0), kDraftAttempts);;) {
     futile_ = sweeping_ = false;
     if (row(node, draft, attempt)) break;
     blamed_ = walk_.failure.rule;
@@ -242,8 +310,7 @@ bool Builder::row(const Node& node, const Int* draft, int attempt) {
       std::fill_n(walk_.wish.begin() + node.first_field, node.field_count, kBlank);
       return false;
     }
-    out_.cells.push_back(field.is_array() ? walk_.array(field.id)
-                                          : (field.is_string() ? walk_.texts : walk_.slots)[field.id]);
+    out_.cells.push_back(field.is_array() ? walk_.array(field.id) : walk_.cell(field.id));
   }
   return walk_.pass(node.closing);
 }
@@ -253,14 +320,15 @@ bool Builder::array(const Field& field, Int draft, int attempt) {
   make_room(out_.elements, out_.elements.size() + static_cast<size_t>(walk_.array_length));
   walk_.enter(field.scoped_rules);
   const Span drafted = draft == kBlank ? Span{} : Span::of(draft);
-  const bool recountable =
-      field.length.driver != kNone && spec_.fields[field.length.driver].node != field.node && !exact();
+  const bool recountable = field.length.driver != kNone && !exact() &&
+                           (field.ends_line || spec_.fields[field.length.driver].node != field.node);
   const auto is_own = [&](const Hook& hook) {
     return std::count(field.scoped_rules.begin(), field.scoped_rules.end(), hook.rule) > 0;
   };
   const bool self_contained = std::all_of(field.checks.hooks.begin(), field.checks.hooks.end(), is_own);
   const size_t journal = walk_.mark();
   Span span{out_.elements.size()};
+  walk_.filling = field.id;
   for (; span.length < walk_.array_length; ++span.length) {
     walk_.set_array(field.id, span.cell());
     walk_.at_element(field, span.length);
@@ -272,11 +340,12 @@ bool Builder::array(const Field& field, Int draft, int attempt) {
       placed = place(field, kBlank, attempt + retry);
       blamed_ = outer_blame;
     }
-    if (!has_room(0)) return false;
-    if (!placed) break;
-    out_.elements.push_back((field.is_string() ? walk_.texts : walk_.slots)[field.id]);
+    if (!has_room(0) || !placed) break;
+    out_.elements.push_back(walk_.cell(field.id));
     if (self_contained) walk_.forget(journal);
   }
+  walk_.filling = kNone;
+  if (too_large_) return false;
   walk_.set_array(field.id, span.cell());
   futile_ = false;
   if (span.length == walk_.array_length) return walk_.leave(field.scoped_rules);

@@ -2,6 +2,7 @@
 // rough draft, or none, and a Chooser for whatever is missing.
 #pragma once
 
+#include "spec/geometry.hpp"
 #include "spec/limits.hpp"
 #include "spec/walk.hpp"
 
@@ -26,6 +27,11 @@ class Chooser {
   /// A position in a field's list of words or values.
   virtual size_t pick(Walk& /*walk*/, const Field& /*field*/, size_t /*count*/) { return 0; }
   virtual void text(Walk& walk, const Field& field, char* out, size_t length, int attempt);
+  /// Points in a box, roughly of a kind, for a rule to make an object of. It may give none.
+  virtual std::vector<Point> figure(Walk& /*walk*/, const Node& /*line*/, Figure /*kind*/, const Box& /*box*/,
+                                    size_t /*count*/) {
+    return {};
+  }
 };
 
 /// Which side gives way when a draft's header disagrees with its rows and elements.
@@ -40,7 +46,8 @@ class Builder {
   /// With Mode::enumerate nothing is mended or retried: a case is exactly the chooser's values, or fails.
   explicit Builder(const Spec& spec, Walk::Mode mode = Walk::Mode::build);
 
-  /// Makes a draft valid, in place, and leaves a valid one as it is. On false, the draft is spoilt.
+  /// Makes a draft valid, in place, and leaves a valid one as it is. On false, the draft is spoilt. A blind
+  /// one is refused, unless the spec is vouched for.
   bool repair(Case& draft, Sizes sizes, Chooser& chooser, uint64_t seed);
   bool repair(Case& draft, Sizes sizes = Sizes::recount);
   /// Makes up a whole case.
@@ -65,6 +72,9 @@ class Builder {
   bool pass(const Case& draft, bool pads);
   bool block(const Node& parent);
   bool repeat(const Node& node);
+  bool rounds(const Node& node, const Sketch& sketch, Int count);
+  Sketch construct(const Node& repeat);
+  bool is_told_apart(const Node& repeat, size_t first_row);
   bool fresh_round(const Node& repeat);
   bool plain_row(const Node& line);
   bool round(const Node& repeat, int operation);
@@ -75,6 +85,7 @@ class Builder {
   bool settle(const Field& field, Int draft, int attempt);
   bool offer(const Field& field, Offer& offer);
   bool guide(const Field& field, const Range& range);
+  bool place_in_pieces(const Field& field, Offer& offer, Int value, int attempt);
   bool place_number(const Field& field, const Offer& offer, Int value, int attempt);
   bool place_listed(const Field& field, const Range& range, Int value);
   bool search(const Field& field, const Range& range, Int value);
@@ -98,10 +109,13 @@ class Builder {
   const Case* draft_ = nullptr;
   size_t at_ = 0;  ///< the next row of the draft
   Case out_;
+  std::unique_ptr<Builder> visible_;
+  std::string printed_;
   bool pads_ = false;   ///< rows that are dropped are replaced, as the header will not change again
   bool short_ = false;  ///< some count is not met, so another pass must recount
   int blamed_ = kNone;
-  bool futile_ = false;  ///< another attempt at this row would fail alike
+  int first_attempt_ = 0;  ///< of the next line: a round that looked like the end must be made differently
+  bool futile_ = false;    ///< another attempt at this row would fail alike
   bool sweeping_ = false;
   bool too_large_ = false;
   size_t wasted_ = 0;

@@ -18,6 +18,30 @@ void step_text(char* text, size_t length, const std::string& alphabet, bool forw
   }
 }
 
+/// Makes an offer's range, its pieces and its steps agree.
+void trim(Offer& offer) {
+  const auto fit = [&](Range& range) {
+    range.intersect(offer.range);
+    if (range.empty() || offer.step == 1) return;
+    range = {range.low + floor_modulo(offer.phase - range.low, offer.step),
+             range.high - floor_modulo(range.high - offer.phase, offer.step)};
+  };
+  std::vector<Range>& pieces = offer.pieces;
+  if (pieces.empty()) return fit(offer.range);
+  std::for_each(pieces.begin(), pieces.end(), fit);
+  pieces.erase(std::remove_if(pieces.begin(), pieces.end(), std::mem_fn(&Range::empty)), pieces.end());
+  offer.range = pieces.empty() ? kNoValues : Range{pieces.front().low, pieces.back().high};
+  if (pieces.size() == 1) pieces.clear();
+}
+
+/// The nearest value on offer; of two, the lower.
+Int snapped(const Offer& offer, Int value) {
+  value = offer.range.clamp(value);
+  if (offer.step == 1) return value;
+  const Int above = floor_modulo(value - offer.phase, offer.step);
+  return value - above + (2 * above > offer.step ? offer.step : 0);
+}
+
 }  // namespace
 
 Int Chooser::value(Walk& walk, const Field& /*field*/, const Offer& offer, int attempt) {
@@ -47,8 +71,27 @@ bool Builder::settle(const Field& field, Int draft, int attempt) {
   if (field.is_string()) return place_text(field, offered, draft, attempt);
   Int& wish = walk_.wish[field.id];
   const Int value = wish == kBlank ? draft : std::exchange(wish, kBlank);
-  return field.choices.empty() ? place_number(field, offered, value, attempt)
-                               : place_listed(field, offered.range, value);
+  if (!field.choices.empty()) return place_listed(field, offered.range, value);
+  return offered.pieces.empty() ? place_number(field, offered, value, attempt)
+                                : place_in_pieces(field, offered, value, attempt);
+}
+
+/// Each piece is as likely as any other, however few values it has.
+bool Builder::place_in_pieces(const Field& field, Offer& offer, Int value, int attempt) {
+  std::vector<Range> pieces = std::exchange(offer.pieces, {});
+  const Int near = value == kBlank ? 0 : value;
+  std::stable_sort(pieces.begin(), pieces.end(), [&](const Range& a, const Range& b) {
+    return std::pair(magnitude(a.clamp(near) - near), -a.low) <
+           std::pair(magnitude(b.clamp(near) - near), -b.low);
+  });
+  const size_t first = value != kBlank ? 0
+                       : attempt > 0   ? walk_.random.below(pieces.size())
+                                       : chooser_->pick(walk_, field, pieces.size());
+  for (size_t i = 0; i < (exact() ? 1 : pieces.size()); ++i) {
+    offer.range = pieces[(first + i) % pieces.size()];
+    if (place_number(field, offer, value, attempt)) return true;
+  }
+  return false;
 }
 
 /// Lets the rules narrow the range. If nothing is left, names the condition that took the last value.
@@ -65,6 +108,7 @@ bool Builder::offer(const Field& field, Offer& offer) {
   }
   for (const Hook& hook : field.checks.hooks) {
     walk_.rule(hook.rule).narrow(walk_, hook.site, offer);
+    if (offer.step > 1 || !offer.pieces.empty()) trim(offer);
     if (!offer.range.empty()) continue;
     walk_.failure = {hook.origin, hook.rule, hook.site};
     return false;
@@ -93,7 +137,8 @@ bool Builder::accepts(const Field& field, Int value) {
 }
 
 bool Builder::place_number(const Field& field, const Offer& offer, Int value, int attempt) {
-  value = offer.range.clamp(value == kBlank ? chooser_->value(walk_, field, offer, attempt) : value);
+  if (value == kBlank) value = chooser_->value(walk_, field, offer, attempt);
+  value = exact() ? offer.range.clamp(value) : snapped(offer, value);
   for (int mending = 0; mending < kMendings; ++mending) {
     if (accepts(field, value)) return true;
     if (exact()) return false;
@@ -106,7 +151,7 @@ bool Builder::place_number(const Field& field, const Offer& offer, Int value, in
     if (search(field, offer.range, value)) return true;
     // A filter and a rule may both object; the rule may still know a way from the next value.
     if (field.checks.hooks.empty() || field.checks.filters.empty()) return false;
-    value = walk_.random.within(offer.range);
+    value = snapped(offer, walk_.random.within(offer.range));
   }
   return false;
 }
@@ -184,9 +229,10 @@ bool Builder::place_text(const Field& field, const Offer& offer, Int draft, int 
                                   : draft == kBlank ? std::string_view()
                                                     : draft_->text(draft);
   if (!field.words.empty()) return place_word(field, offer.range, wanted);
-  const Int wanted_length =
-      wanted.empty() ? chooser_->value(walk_, field, offer, attempt) : Int{wanted.size()};
-  const auto length = static_cast<size_t>(offer.range.clamp(wanted_length));
+  const bool is_free = wanted.empty() && ((draft == kBlank && !wished) || offer.range.low > 0);
+  const Int wanted_length = is_free ? chooser_->value(walk_, field, offer, attempt) : Int{wanted.size()};
+  const auto length =
+      static_cast<size_t>(exact() ? offer.range.clamp(wanted_length) : snapped(offer, wanted_length));
   if (!has_room(length)) return false;
   const size_t start = out_.characters.size();
   out_.characters.resize(start + length);
@@ -197,6 +243,7 @@ bool Builder::place_text(const Field& field, const Offer& offer, Int draft, int 
   if (kept < length) chooser_->text(walk_, field, text + kept, length - kept, attempt);
   walk_.texts[field.id] = Span{start, length}.cell();
   walk_.slots[field.id] = length;
+  walk_.invented = kept == 0 && !exact();
   for (const Hook& hook : field.checks.hooks) {
     if (!exact()) walk_.rule(hook.rule).shape(walk_, hook.site, text, length);
   }

@@ -39,6 +39,7 @@ struct Case {
   std::vector<Int> cells;
   std::vector<Int> elements;
   std::string characters;
+  bool blind = false;  ///< it comes from a file, so its hidden values are not known
 
   std::string_view text(Int cell) const {
     const Span span = Span::of(cell);
@@ -55,10 +56,11 @@ struct Case {
     cells.clear();
     elements.clear();
     characters.clear();
+    blind = false;
   }
   bool operator==(const Case& other) const {
     return rows == other.rows && cells == other.cells && elements == other.elements &&
-           characters == other.characters;
+           characters == other.characters && blind == other.blind;
   }
 };
 

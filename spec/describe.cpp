@@ -6,28 +6,25 @@ namespace lockstep::spec {
 namespace {
 
 std::string describe_field(const Field& field) {
-  const std::string range = field.range.empty() ? "no value"
-                                                : to_string(field.range.low, field.decimals) + " .. " +
-                                                      to_string(field.range.high, field.decimals);
-  std::string text =
-      field.name + ": " + (field.is_array() ? "array of " + field.length.text + ", each " : "");
-  if (!field.is_string())
-    return text +
-           (field.decimals == 0 ? "integer" : "number with " + std::to_string(field.decimals) + " decimals") +
-           " in " + range;
-  if (field.words.empty()) return text + "string of " + class_text(field) + ", length in " + range;
-  text += "one of";
-  for (const std::string& word : field.words) text += " \"" + word + "\"";
-  return text;
+  return field.name + ": " + (field.is_array() ? "array of " + field.length.text + ", each " : "") +
+         field.type->describe(field);
 }
 
 void describe_block(const Spec& spec, const Node& parent, const std::string& indent, std::ostream& out) {
   for (const int id : parent.children) {
     const Node& node = spec.nodes[id];
-    out << indent << (node.is_line() && !node.is_operation() ? "line " : "") << node.at.text();
+    const bool ends_repeat = node.is_printed() && node.at.text().rfind("repeat ", 0) == 0;
+    if (ends_repeat || (node.is_count && node.notes.empty())) continue;
+    out << indent
+        << (node.is_count                               ? "the rounds of "
+            : node.is_printed() && !node.is_operation() ? "line "
+                                                        : "")
+        << node.at.text();
     if (node.is_repeat()) {
       const Range count = spec.expressions.interval(node.count.expression, spec.slot_ranges);
-      out << "  (" << to_string(std::max<Int>(count.low, 0)) << " .. " << to_string(count.high) << " times"
+      const bool endless = node.until && spec.fields[node.count.driver].most_drawn < kInfinity;
+      out << "  (" << to_string(std::max<Int>(count.low, 0))
+          << (endless ? " or more" : " .. " + to_string(count.high)) << " times"
           << (node.operations.empty() ? ")" : ", each time one of)");
     }
     out << '\n';
@@ -44,7 +41,7 @@ std::string class_text(const Field& field) {
   const std::string& alphabet = field.alphabet;
   std::string text = "[";
   const auto add = [&](char c) {
-    text += c == ']' || c == '-' || c == '\\' ? std::string{'\\', c} : std::string{c};
+    text += c == ' ' ? "\\x20" : c == ']' || c == '-' || c == '\\' ? std::string{'\\', c} : std::string{c};
   };
   for (size_t first = 0, last = 0; first < alphabet.size(); first = ++last) {
     while (last + 1 < alphabet.size() && alphabet[last + 1] == alphabet[last] + 1) ++last;

@@ -44,6 +44,10 @@ Int saturating_power(Int base, Int exponent) {
 
 Int saturating_divide(Int a, Int b) { return magnitude(a) >= kInfinity ? a : floor_divide(a, b); }
 
+std::optional<int> joint_slope(std::optional<int> a, std::optional<int> b) {
+  return a && b && *a * *b >= 0 ? std::optional(*a != 0 ? *a : *b) : std::nullopt;
+}
+
 }  // namespace
 
 Int calculate(Op op, Int left, Int right, const char*& fault) {
@@ -74,6 +78,16 @@ Int calculate(Op op, Int left, Int right, const char*& fault) {
     case Op::unequal: return left != right ? 1 : 0;
     case Op::both: return left != 0 && right != 0 ? 1 : 0;
     case Op::either: return left != 0 || right != 0 ? 1 : 0;
+    case Op::bit_xor:
+    case Op::popcount:
+      if (left < 0 || right < 0) {
+        fault = "xor and popcount take no negative value";
+        return 0;
+      }
+      if (op == Op::bit_xor) return left ^ right;
+      return __builtin_popcountll(static_cast<uint64_t>(left)) +
+             __builtin_popcountll(static_cast<uint64_t>(left >> 64));
+    case Op::prime: return is_prime(left) ? 1 : 0;
     default: break;
   }
   // The least integer counts as an overflow, so that every result can be negated.
@@ -156,7 +170,8 @@ Linear Expressions::linear(int id) const {
 
 void Expressions::each_slot(int id, const std::function<void(int)>& visit) const {
   const Expression& node = nodes_[id];
-  if (node.op == Op::slot || node.op == Op::text || node.op == Op::element)
+  if (node.op == Op::slot || node.op == Op::text || node.op == Op::element || node.op == Op::member ||
+      node.op == Op::round || node.op == Op::rounds)
     visit(static_cast<int>(node.value));
   if (node.left != kNone) each_slot(node.left, visit);
   if (node.right != kNone) each_slot(node.right, visit);
@@ -172,6 +187,56 @@ bool Expressions::reads(int id, int slot) const {
   return found;
 }
 
+bool Expressions::any(int id, const std::function<bool(const Expression&)>& test) const {
+  return id != kNone && (test(nodes_[id]) || any(nodes_[id].left, test) || any(nodes_[id].right, test));
+}
+
+bool Expressions::is_affine(int id, int slot) const {
+  const Expression& node = nodes_[id];
+  switch (node.op) {
+    case Op::slot: return true;
+    case Op::element:
+    case Op::round: return !reads(node.left, slot);
+    case Op::add:
+    case Op::subtract: return is_affine(node.left, slot) && is_affine(node.right, slot);
+    case Op::multiply:
+      return reads(node.left, slot) ? !reads(node.right, slot) && is_affine(node.left, slot)
+                                    : is_affine(node.right, slot);
+    default: return !reads(id, slot);
+  }
+}
+
+std::optional<int> Expressions::slope(int id, int slot, const std::vector<Range>& slots) const {
+  const Expression& node = nodes_[id];
+  if (!reads(id, slot)) return 0;
+  if (node.op == Op::slot) return 1;
+  if (node.left == kNone || node.right == kNone) return {};
+  const auto left = slope(node.left, slot, slots);
+  const auto right = slope(node.right, slot, slots);
+  if (!left || !right) return {};
+  const Int least_left = interval(node.left, slots).low;
+  const Int least_right = interval(node.right, slots).low;
+  switch (node.op) {
+    case Op::add:
+    case Op::minimum:
+    case Op::maximum: return joint_slope(left, right);
+    case Op::subtract: return joint_slope(left, -*right);
+    case Op::multiply: return least_left >= 0 && least_right >= 0 ? joint_slope(left, right) : std::nullopt;
+    case Op::power: return least_left >= 0 && least_right > 0 ? joint_slope(left, right) : std::nullopt;
+    case Op::divide: return least_left >= 0 && least_right > 0 ? joint_slope(left, -*right) : std::nullopt;
+    default: return {};
+  }
+}
+
+std::optional<int> Expressions::slope(const Linear& form, int slot, const std::vector<Range>& slots) const {
+  std::optional<int> whole = 0;
+  for (const Linear::Part& part : form.parts) {
+    const auto own = slope(part.expression, slot, slots);
+    whole = joint_slope(whole, own && part.coefficient < 0 ? -*own : own);
+  }
+  return whole;
+}
+
 Range Expressions::interval(int id, const std::vector<Range>& slots) const {
   const Expression& node = nodes_[id];
   const Range a = node.left == kNone ? Range{} : interval(node.left, slots);
@@ -182,8 +247,15 @@ Range Expressions::interval(int id, const std::vector<Range>& slots) const {
     // A string stands for its length here, which is all that `length` and `occurrences` ask of it.
     case Op::slot:
     case Op::text:
+    case Op::round:
+    case Op::inner:
+    case Op::previous:
     case Op::element: return slots[static_cast<size_t>(node.value)];
+    case Op::smallest:
+    case Op::largest:
     case Op::length: return a;
+    case Op::drop:
+    case Op::take:
     case Op::occurrences: return {0, a.high};
     case Op::add: return add_ranges(a, b);
     case Op::subtract: return add_ranges(a, {-b.high, -b.low});
@@ -204,11 +276,28 @@ Range Expressions::interval(int id, const std::vector<Range>& slots) const {
     case Op::equal:
     case Op::unequal:
     case Op::both:
+    case Op::prime:
+    case Op::and_then:
+    case Op::or_else:
+    case Op::within:
+    case Op::member:
+    case Op::has_previous:
+    case Op::ask:
     case Op::either: return {0, 1};
+    case Op::only_if: return {std::min<Int>(b.low, 0), std::max<Int>(b.high, 0)};
+    case Op::rounds: return {0, kMaxCaseItems};
+    case Op::popcount: return {0, bit_length(widest)};
+    case Op::total_xor:
+    case Op::bit_xor:
+      return {
+          0,
+          saturate((Int{1} << bit_length(std::max({a.high, node.right == kNone ? 0 : b.high, Int{0}}))) - 1)};
+    case Op::compare_big:
     case Op::compare_text: return {-1, 1};
     case Op::character: return {0, 255};
     case Op::least: return {a.low, kInfinity};
     case Op::total: return corners(a, {0, kMaxCaseItems}, saturating_multiply);
+    case Op::so_far:
     case Op::literal: break;
   }
   return {};

@@ -53,6 +53,12 @@ constexpr size_t kLongestNumber = 48;
 /// Writes value / 10^decimals with exactly that many decimals, and returns the end.
 char* write_number(char* out, Int value, int decimals);
 std::string to_string(Int value, int decimals = 0);
+/// With zeros in front, up to that many digits.
+std::string padded(Int value, int digits);
+
+int bit_length(Int value);
+/// For values below 2^64.
+bool is_prime(Int value);
 
 /// SplitMix64. Unlike <random>'s distributions, it gives the same numbers with every library.
 class Random {

@@ -14,6 +14,11 @@ constexpr size_t kMaxSubtasks = 64;
 constexpr size_t kMaxConditions = 20'000;
 constexpr int kMaxNesting = 32;
 constexpr int kMaxDecimals = 18;
+constexpr int kMaxBigDigits = 2'000'000;
+/// Each pair of them must be looked at.
+constexpr int kMaxNoncollinear = 20'000;
+/// Of a repeat whose `rounds` has no upper bound.
+constexpr int kMostDrawnRounds = 100;
 
 constexpr size_t kMaxInputBytes = size_t{256} << 20;
 /// Lines and values of one case, together.

@@ -1,5 +1,6 @@
 #include <charconv>
 
+#include "spec/recollection.hpp"
 #include "spec/text.hpp"
 
 namespace lockstep::spec {
@@ -14,6 +15,7 @@ class TextWriter {
   }
 
   void word(std::string_view text) {
+    if (text.empty()) return;
     make_room(text.size());
     at_ = std::copy(text.begin(), text.end(), at_);
     *at_++ = ' ';
@@ -26,6 +28,8 @@ class TextWriter {
                 : write_number(at_, value, decimals);
     *at_++ = ' ';
   }
+
+  void glue() { --at_; }
 
   void end_line() {
     make_room(0);
@@ -47,29 +51,53 @@ class TextWriter {
   char* at_;
 };
 
+/// `whole` adds what a file does not show.
+[[gnu::always_inline]] inline void write_row(const Spec& spec, const Case& input, const Row& row, bool whole,
+                                             TextWriter& writer) {
+  const Node& node = spec.nodes[row.node];
+  if (!node.is_line() || (node.hidden && !whole)) return;
+  const auto value = [&](const Field& field, Int cell) {
+    if (field.is_string()) return writer.word(input.text(cell));
+    field.digits > 0 ? writer.word(padded(cell, field.digits)) : writer.number(cell, field.decimals);
+  };
+  const Int* cells = input.cells.data() + row.first_cell;
+  if (node.is_count) writer.number(cells[0], 0);
+  for (const Item& item : node.items) {
+    const Field* field = item.field == kNone ? nullptr : &spec.fields[item.field];
+    if (item.glued && !(field != nullptr && field->is_string() && Span::of(cells[field->cell]).length == 0))
+      writer.glue();
+    if (field == nullptr) {
+      writer.word(item.literal);
+    } else if (field->is_array()) {
+      const Span span = Span::of(cells[field->cell]);
+      for (size_t i = 0; i < span.length; ++i) value(*field, input.elements[span.offset + i]);
+    } else {
+      value(*field, cells[field->cell]);
+    }
+  }
+  writer.end_line();
+}
+
+void write_case(const Spec& spec, const Case& input, bool whole, std::string& out) {
+  TextWriter writer(out, 6 * input.items() + input.characters.size() + kLongestNumber);
+  for (const Row& row : input.rows) write_row(spec, input, row, whole, writer);
+  writer.finish();
+}
+
 }  // namespace
 
 void print(const Spec& spec, const Case& input, std::string& out) {
-  TextWriter writer(out, 6 * input.items() + input.characters.size() + kLongestNumber);
-  const auto value = [&](const Field& field, Int cell) {
-    field.is_string() ? writer.word(input.text(cell)) : writer.number(cell, field.decimals);
-  };
-  for (const Row& row : input.rows) {
-    const Node& node = spec.nodes[row.node];
-    if (!node.is_line()) continue;
-    const Int* cell = input.cells.data() + row.first_cell;
-    for (const Item& item : node.items) {
-      if (item.field == kNone) {
-        writer.word(item.literal);
-      } else if (const Field& field = spec.fields[item.field]; field.is_array()) {
-        const Span span = Span::of(*cell++);
-        for (size_t i = 0; i < span.length; ++i) value(field, input.elements[span.offset + i]);
-      } else {
-        value(field, *cell++);
-      }
-    }
-    writer.end_line();
-  }
+  write_case(spec, input, false, out);
+  if (!spec.recollection || input.blind) return;
+  std::string whole;
+  write_case(spec, input, true, whole);
+  whole.shrink_to_fit();
+  spec.recollection->keep(out, std::move(whole));
+}
+
+void print_row(const Spec& spec, const Case& input, const Row& row, std::string& out) {
+  TextWriter writer(out, kLongestNumber);
+  write_row(spec, input, row, false, writer);
   writer.finish();
 }
 

@@ -1,29 +1,32 @@
 #include <utility>
 
-#include "spec/limits.hpp"
+#include "spec/complaints.hpp"
+#include "spec/cursor.hpp"
 #include "spec/memory.hpp"
-#include "spec/scanner.hpp"
+#include "spec/recollection.hpp"
 #include "spec/text.hpp"
 
 namespace lockstep::spec {
 
 class Reader::Pass {
  public:
-  Pass(Reader& reader, std::string_view text, const std::string& name, Case& out)
-      : reader_(reader),
-        walk_(reader.walk_),
-        spec_(walk_.spec),
+  /// A `whole` text also has the hidden lines and the counts of open repeats.
+  Pass(Walk& walk, std::string_view text, const std::string& name, bool strict, bool whole, Case& out)
+      : walk_(walk),
+        spec_(walk.spec),
         text_(text),
-        scanner_(text),
         name_(name),
+        cursor_(walk, text, name, strict),
+        whole_(whole),
         out_(out) {}
 
-  void run() {
-    if (text_.size() > kMaxInputBytes)
+  /// Returns a warning, if there is one.
+  std::string run() {
+    if (text_.size() > kMaxInputBytes && !whole_)
       throw InputError(name_ + ": the input is larger than " + std::to_string(kMaxInputBytes >> 20) + " MiB");
     if (is_utf16(text_)) fail("the file is UTF-16; save it as UTF-8");
     if (text_.substr(0, 3) == "\ufeff") {
-      if (reader_.strict_) fail("the file starts with a byte-order mark");
+      if (cursor_.strict) fail("the file starts with a byte-order mark");
       scanner_.skip(3);
     }
     out_.clear();
@@ -33,92 +36,48 @@ class Reader::Pass {
     make_room(out_.elements, most_tokens);
     make_room(out_.rows, most_tokens / 2);
     walk_.data = &out_;
+    walk_.filling = kNone;
     block(spec_.nodes[0]);
-    const std::string_view blanks = scanner_.skip_blanks();
-    if (!scanner_.at_end()) {
-      if (blanks.find('\n') == std::string_view::npos) note_long_line();
-      fail("extra input after the last line: " + quoted_token(scanner_.take()));
-    }
-    if (reader_.strict_) demand_canonical(blanks);
-    if (!misplaced_.empty()) reader_.warning_ = name_ + ": " + misplaced_;
+    cursor_.finish();
+    return cursor_.misplaced.empty() ? "" : name_ + ": " + cursor_.misplaced;
   }
 
  private:
-  [[noreturn]] void fail(const std::string& problem) const {
-    const std::string here = "line " + std::to_string(scanner_.line()) + ": " + problem;
-    throw InputError(name_ + ": " +
-                     (misplaced_.empty() ? here : misplaced_ + "\n  reading on by tokens, " + here));
+  [[noreturn]] void fail(const std::string& problem) const { cursor_.fail(problem); }
+  [[noreturn]] void fail_condition(const std::string& subject) const {
+    fail(broken_condition(walk_, subject, walk_.failure));
   }
-
-  std::string label(const Field& field) const {
-    return field.is_array() ? field.name + "[" + to_string(walk_.slots[spec_.element_index_slot]) + "]"
-                            : field.name;
-  }
-
-  [[noreturn]] void fail_condition(const std::string& subject, const Failure& failure) const {
-    std::string why = walk_.fault != nullptr ? walk_.fault : "";
-    if (why.empty() && failure.rule != kNone) why = walk_.rule(failure.rule).explain(walk_, failure.site);
-    fail(subject + " " + spec_.origins[failure.origin].text() + (why.empty() ? "" : ": " + why));
-  }
-
   [[noreturn]] void fail_value(const Field& field, const Failure& failure) const {
-    fail_condition(label(field) + " = " + shown(field) + " breaks", failure);
+    fail(broken_by_value(walk_, field, scanner_.token(), failure));
   }
 
-  std::string shown(const Field& field) const {
-    if (field.is_string())
-      return walk_.show(field.id) + " (" + to_string(walk_.slots[field.id]) + " characters)";
-    return magnitude(walk_.slots[field.id]) >= kInfinity ? quoted_token(scanner_.token())
-                                                         : walk_.show(field.id);
-  }
-
-  /// Whether a bound comes from a count of rows or elements, rather than from a condition.
-  bool is_count(int origin) const {
-    const std::string text = spec_.origins[origin].text();
-    return std::any_of(spec_.nodes.begin(), spec_.nodes.end(),
-                       [&](const Node& node) { return node.count.text == text; }) ||
-           std::any_of(spec_.fields.begin(), spec_.fields.end(),
-                       [&](const Field& field) { return field.length.text == text; });
-  }
-
-  [[noreturn]] void fail_range(const Field& field) const {
-    for (const bool implied : {false, true}) {
-      for (const Bound& bound : field.bounds) {
-        Range range;
-        walk_.fault = nullptr;
-        walk_.tighten(range, bound);
-        if (bound.implied != implied || range.contains(walk_.slots[field.id])) continue;
-        if (walk_.fault == nullptr && is_count(bound.origin))
-          fail(label(field) + " = " + shown(field) + " makes the count " +
-               spec_.origins[bound.origin].text() + " negative");
-        if (walk_.fault != nullptr || bound.rest.parts.empty()) fail_value(field, {bound.origin});
-        fail(label(field) + " = " + shown(field) + " breaks " + spec_.origins[bound.origin].text() +
-             ": here it must be at " +
-             (bound.is_lower() ? "least " + to_string(range.low, field.decimals)
-                               : "most " + to_string(range.high, field.decimals)));
-      }
+  [[noreturn]] void fail_at_end(const std::string& expected) const {
+    std::string problem = "the input ends before " + expected;
+    if (repeat_ != nullptr) {
+      problem += ", in round " + to_string(walk_.slots[repeat_->index_slot] + 1) +
+                 (repeat_->until ? "" : " of " + to_string(walk_.rounds[repeat_->id])) + " (" +
+                 repeat_->at.text() + ")";
     }
-    if (field.list_origin != kNone) fail_value(field, {field.list_origin});
-    for (const Filter& filter : field.checks.filters) {
-      if (walk_.evaluate(filter.expression) == 0) fail_value(field, {filter.origin});
-    }
-    // What is left is a range that a rule implies: a sum's cap, or the values that a set can hold.
-    const std::vector<Hook>& hooks = field.checks.hooks.empty() ? field.guides : field.checks.hooks;
-    fail(label(field) + " = " + shown(field) +
-         (hooks.empty() ? "" : " breaks " + spec_.origins[hooks[0].origin].text()) + ": it must lie in " +
-         to_string(field.range.low, field.decimals) + " .. " + to_string(field.range.high, field.decimals));
+    fail(problem);
   }
 
   void block(const Node& parent) {
     for (const int id : parent.children) {
       const Node& node = spec_.nodes[id];
       if (node.is_line()) {
-        line(node);
+        node.hidden ? unprinted_line(node) : line(node);
       } else if (node.is_repeat()) {
         repeat(node);
       } else {
-        walk_.enter(node.scoped_rules);
+        enter(node.scoped_rules);
       }
+    }
+  }
+
+  void enter(const std::vector<int>& rules) {
+    if (!counting_) return walk_.enter(rules);
+    for (const int rule : rules) {
+      if (walk_.rule(rule).is_read()) walk_.rule(rule).reset(walk_);
     }
   }
 
@@ -143,15 +102,88 @@ class Reader::Pass {
   }
 
   void repeat(const Node& node) {
+    if (counting_ && node.until) return void(read_to_end(node));
     const Int count = walk_.rounds[node.id] = extent(node.count);
     const Node* outer = std::exchange(repeat_, &node);
-    walk_.enter(node.scoped_rules);
-    for (Int& index = walk_.slots[node.index_slot] = 0; index < count; ++index) {
-      if (node.head == node.id) add_row(node);
-      node.operations.empty() ? block(node) : line(operation(node));
-    }
+    enter(node.scoped_rules);
+    for (Int& index = walk_.slots[node.index_slot] = 0; index < count; ++index) round(node);
     repeat_ = outer;
-    if (!walk_.leave(node.scoped_rules)) fail_condition("the rows that end here break", walk_.failure);
+    if (!counting_ && !walk_.leave(node.scoped_rules)) fail_condition("the rows that end here break");
+  }
+
+  void round(const Node& repeat) {
+    if (repeat.head == repeat.id) add_row(repeat);
+    repeat.operations.empty() ? block(repeat) : line(operation(repeat));
+  }
+
+  /// Whether an open repeat has no further round.
+  bool has_ended(const Node& repeat) const {
+    if (repeat.may_be_blank && cursor_.line_ahead(true).at_end()) return true;
+    Scanner ahead = cursor_.line_ahead(repeat.may_be_blank);
+    if (!repeat.may_be_blank && !starts_with_text_line(repeat)) ahead.skip_blanks();
+    return ahead.at_end() || (!repeat.until->empty() && holds_tokens(ahead.rest_of_line(), *repeat.until));
+  }
+
+  /// Then a line of blanks is a round too.
+  bool starts_with_text_line(const Node& repeat) const {
+    const Node& first = spec_.nodes[repeat.id + 1];
+    const int field = first.is_printed() ? first.items[0].field : kNone;
+    return field != kNone && spec_.fields[field].ends_line && !spec_.fields[field].is_array();
+  }
+
+  Int read_to_end(const Node& repeat) {
+    enter(repeat.scoped_rules);
+    Int& index = walk_.slots[repeat.index_slot] = 0;
+    for (; !has_ended(repeat); ++index) {
+      const size_t left = scanner_.bytes_left();
+      round(repeat);
+      if (scanner_.bytes_left() == left && !repeat.may_be_blank)
+        fail("a round of " + repeat.at.text() + " is empty");
+    }
+    return index;
+  }
+
+  /// Reads ahead with no condition checked, since the conditions may need the count. Nothing, after a
+  /// mistake.
+  std::optional<Int> count_rounds(const Node& repeat) {
+    const Cursor cursor = cursor_;
+    const std::vector<Int> slots = walk_.slots;
+    const auto sizes =
+        std::tuple(out_.rows.size(), out_.cells.size(), out_.elements.size(), out_.characters.size());
+    const Node* const outer = repeat_;
+    std::optional<Int> count;
+    counting_ = true;
+    try {
+      count = read_to_end(repeat);
+    } catch (const InputError&) {
+      rounds_to_mistake_ = walk_.slots[repeat.index_slot] + 1;
+    }
+    counting_ = false;
+    repeat_ = outer;
+    cursor_ = cursor;
+    std::copy(slots.begin(), slots.end(), walk_.slots.begin());
+    out_.rows.resize(std::get<0>(sizes));
+    out_.cells.resize(std::get<1>(sizes));
+    out_.elements.resize(std::get<2>(sizes));
+    out_.characters.resize(std::get<3>(sizes));
+    return count;
+  }
+
+  void unprinted_line(const Node& node) {
+    if (whole_ && !node.is_count) return line(node);
+    add_row(node);
+    if (!node.is_count) return out_.cells.resize(out_.cells.size() + node.field_count);
+    const Field& field = spec_.fields[node.first_field];
+    if (whole_) {
+      out_.cells.push_back(value(field, {}));
+      return cursor_.end_line();
+    }
+    if (counting_) return;
+    const std::optional<Int> count = count_rounds(spec_.nodes[node.id + 1]);
+    // The proper reading will stop at that mistake, or at an earlier one.
+    out_.cells.push_back(walk_.slots[field.id] =
+                             count.value_or(std::max(rounds_to_mistake_, walk_.range(field).high)));
+    if (count) check(field);
   }
 
   const Node& operation(const Node& repeat) {
@@ -169,10 +201,10 @@ class Reader::Pass {
     }
     std::string known;
     for (const int id : repeat.operations) {
-      if (matches(tag(id), token)) return spec_.nodes[id];
+      if (matches(tag(id), tag(id).joins ? token.substr(0, tag(id).width) : token)) return spec_.nodes[id];
       known += (known.empty() ? "" : ", ") + tag(id).literal + " (" + spec_.nodes[id].label + ")";
     }
-    start_token(nullptr);
+    cursor_.start_token(nullptr);
     scanner_ = ahead;
     fail(quoted_token(token) + " names no operation; there are " + known);
   }
@@ -185,190 +217,154 @@ class Reader::Pass {
 
   void line(const Node& node) {
     add_row(node);
-    if (!walk_.pass(node.opening)) {
+    if (!counting_ && !walk_.pass(node.opening)) {
       scanner_.skip_blanks();
-      fail_condition((node.is_operation() ? node.label : "this line") + " breaks", walk_.failure);
+      fail_condition((node.is_operation() ? node.label : "this line") + " breaks");
     }
     for (const Item& item : node.items) {
       if (item.field == kNone) {
         literal(item);
       } else if (const Field& field = spec_.fields[item.field];
                  field.is_array() || !field.scoped_rules.empty()) {
-        scoped_field(field);
+        scoped_field(field, item);
       } else {
-        out_.cells.push_back(value(field));
+        out_.cells.push_back(value(field, item));
       }
     }
-    if (!walk_.pass(node.closing)) fail_condition("this line breaks", walk_.failure);
-    ++breaks_due_;
+    if (counting_) {
+      for (const Hook& hook : node.closing.hooks) walk_.rule(hook.rule).apply(walk_, hook.site);
+    } else if (!walk_.pass(node.closing)) {
+      fail_condition("this line breaks");
+    }
+    cursor_.end_line();
     if (!node.children.empty()) block(node);
   }
 
   void literal(const Item& item) {
-    start_token(nullptr);
+    if (!item.glued) cursor_.start_token(nullptr);
     if (scanner_.at_end()) fail_at_end(quoted_token(item.literal));
-    if (scanner_.take() == item.literal) return;
-    if (reader_.strict_ || !matches(item, scanner_.token()))
-      fail("expected " + quoted_token(item.literal) + ", found " + quoted_token(scanner_.token()));
+    const std::string_view token = take(item, false);
+    if (token != item.literal && (cursor_.strict || !matches(item, token)))
+      fail("expected " + quoted_token(item.literal) + ", found " + quoted_token(token));
   }
 
-  void scoped_field(const Field& field) {
+  std::string_view take(const Item& item, bool has_sign) {
+    if (item.joins) return cursor_.take_part(item, has_sign);
+    if (item.glued) scanner_.skip(0);
+    return scanner_.take();
+  }
+
+  void count_elements(const Field& count) {
+    Scanner line(cursor_.line_ahead(count.may_be_empty).rest_of_line());
+    Int& length = walk_.slots[count.id] = 0;
+    for (line.skip_blanks(); !line.at_end(); line.skip_blanks(), ++length) line.take();
+    out_.cells.push_back(length);
+    if (!walk_.range(count).contains(length) && !counting_) scanner_.skip_blanks();
+    check(count);
+  }
+
+  void scoped_field(const Field& field, const Item& item) {
+    if (field.is_array() && field.ends_line) count_elements(spec_.fields[field.length.driver]);
     walk_.array_length = field.is_array() ? extent(field.length) : 0;
     if (out_.items() + walk_.array_length > kMaxCaseItems) fail(size_limit());
-    walk_.enter(field.scoped_rules);
+    enter(field.scoped_rules);
     Span span{out_.elements.size()};
+    walk_.filling = field.id;
     for (; span.length < walk_.array_length; ++span.length) {
       walk_.set_array(field.id, span.cell());
       walk_.at_element(field, span.length);
-      out_.elements.push_back(value(field));
+      out_.elements.push_back(value(field, item));
     }
-    out_.cells.push_back(field.is_array() ? walk_.set_array(field.id, span.cell()) : value(field));
-    if (!walk_.leave(field.scoped_rules)) fail_condition(field.name + " breaks", walk_.failure);
+    walk_.filling = kNone;
+    out_.cells.push_back(field.is_array() ? walk_.set_array(field.id, span.cell()) : value(field, item));
+    if (!counting_ && !walk_.leave(field.scoped_rules)) fail_condition(field.name + " breaks");
   }
 
-  Int value(const Field& field) {
-    start_token(&field);
+  Int value(const Field& field, const Item& item) {
     Int& slot = walk_.slots[field.id];
-    if (field.is_string()) {
-      text(field);
-    } else if (field.decimals > 0 || !scanner_.take_plain(slot)) {
-      slot = unusual_number(field);
+    if (field.ends_line && !field.is_array()) {
+      if (!field.may_be_empty && cursor_.line_ahead(false).at_end()) fail_at_end(field.name);
+      store(field, cursor_.take_line(field, item.glued));
+    } else {
+      if (!item.glued) cursor_.start_token(&field);
+      const bool usual = field.type == &kInteger && field.digits == 0 && !item.joins && !item.glued;
+      if (!usual || !scanner_.take_plain(slot)) {
+        if (scanner_.at_end()) fail_at_end(label_of(walk_, field));
+        store(field, take(item, field.type->has_sign));
+      }
     }
-    if (!walk_.range(field).contains(slot)) fail_range(field);
-    if (!field.choices.empty() && !walk_.is_listed(field, slot)) fail_value(field, {field.list_origin});
-    if (!walk_.pass(field.checks)) fail_value(field, walk_.failure);
+    check(field);
     return field.is_string() ? walk_.texts[field.id] : slot;
   }
 
-  Int unusual_number(const Field& field) {
-    if (scanner_.at_end()) fail_at_end(label(field));
-    const std::string_view token = scanner_.take();
-    const auto number = scan_number(token, field.decimals);
-    if (!number) {
-      fail(label(field) + " is " + quoted_token(token) + ", which is not " +
-           (field.decimals == 0 ? "an integer"
-                                : "a number with up to " + std::to_string(field.decimals) + " decimals"));
-    }
-    if (reader_.strict_ && !number->canonical)
-      fail(label(field) + " is " + quoted_token(token) + "; write it with no +, no leading zeros and no -0");
-    return number->value;
+  void check(const Field& field) {
+    if (counting_) return;
+    const Int slot = walk_.slots[field.id];
+    if (!walk_.range(field).contains(slot)) fail(out_of_bounds(walk_, field, scanner_.token()));
+    if (!field.choices.empty() && !walk_.is_listed(field, slot)) fail_value(field, {field.list_origin});
+    if (!walk_.pass(field.checks)) fail_value(field, walk_.failure);
   }
 
-  void text(const Field& field) {
-    if (scanner_.at_end()) fail_at_end(label(field));
-    const std::string_view token = scanner_.take();
-    walk_.texts[field.id] = out_.add_text(token);
-    walk_.slots[field.id] = token.size();
+  void store(const Field& field, std::string_view token) {
+    const Scanned scanned = field.type->scan(field, token);
+    if (!scanned.problem.empty() || (cursor_.strict && !scanned.canonical)) {
+      fail(label_of(walk_, field) + " is " + quoted_token(token) +
+           (!scanned.problem.empty() ? scanned.problem
+            : field.digits > 0
+                ? "; pad it with zeros to " + std::to_string(field.digits) + " digits, and no further"
+                : "; write it with no +, no leading zeros and no -0"));
+    }
+    walk_.slots[field.id] = scanned.number;
+    if (field.is_string()) store_text(field, scanned.text.empty() ? token : scanned.text);
+  }
+
+  void store_text(const Field& field, std::string_view text) {
+    walk_.texts[field.id] = out_.add_text(text);
+    walk_.slots[field.id] = text.size();
     walk_.fault = nullptr;
-    if (!field.words.empty() && std::find(field.words.begin(), field.words.end(), token) == field.words.end())
+    if (counting_ || field.type->has_sign) return;
+    if (!field.words.empty() && std::find(field.words.begin(), field.words.end(), text) == field.words.end())
       fail_value(field, {field.list_origin});
-    for (size_t i = 0; i < token.size(); ++i) {
-      if (field.characters[static_cast<unsigned char>(token[i])]) continue;
-      fail(label(field) + " = " + quoted_token(token) + " has " + quoted_token(token.substr(i, 1)) +
+    for (size_t i = 0; i < text.size(); ++i) {
+      if (field.characters[static_cast<unsigned char>(text[i])]) continue;
+      fail(label_of(walk_, field) + " = " + quoted_token(text) + " has " + quoted_token(text.substr(i, 1)) +
            " at position " + std::to_string(i) + ", which breaks " + field.name + " in " + class_text(field));
     }
   }
 
-  [[noreturn]] void fail_at_end(const std::string& expected) const {
-    std::string problem = "the input ends before " + expected;
-    if (repeat_ != nullptr) {
-      problem += ", in round " + to_string(walk_.slots[repeat_->index_slot] + 1) + " of " +
-                 to_string(walk_.rounds[repeat_->id]) + " (" + repeat_->at.text() + ")";
-    }
-    fail(problem);
-  }
-
-  /// Skips to the next token, and compares the blanks before it with the spec's layout.
-  void start_token(const Field* field) {
-    const std::string_view blanks = scanner_.skip_blanks();
-    const bool usual =
-        blanks.size() == 1 && breaks_due_ <= 1 && started_ && blanks[0] == (breaks_due_ == 0 ? ' ' : '\n');
-    if (!usual) check_layout(blanks, field);
-    breaks_due_ = 0;
-    previous_ = field;
-  }
-
-  void check_layout(std::string_view blanks, const Field* field) {
-    const bool broken = blanks.find('\n') != std::string_view::npos || scanner_.at_end();
-    if (started_ && misplaced_.empty() && broken && breaks_due_ == 0) {
-      const std::string where = "line " + std::to_string(scanner_.line_at(blanks.data()));
-      if (field != nullptr && field->is_array()) {
-        misplaced_ =
-            where + array_mismatch(*field, walk_.slots[spec_.element_index_slot], walk_.array_length);
-      } else if (!scanner_.at_end()) {
-        misplaced_ = where + ": the line ends before " + (field != nullptr ? field->name : "its literal");
-      }
-    }
-    if (started_ && !broken && breaks_due_ > 0) note_long_line();
-    if (reader_.strict_ && !misplaced_.empty()) throw InputError(name_ + ": " + misplaced_);
-    if (reader_.strict_ && !scanner_.at_end()) demand_canonical(blanks);
-    started_ = true;
-  }
-
-  static std::string array_mismatch(const Field& field, Int found, Int due) {
-    const std::string length = to_string(due);
-    return ": " + field.name + " has " + to_string(found) + (found == 1 ? " value, " : " values, ") +
-           (field.length.text == length ? "not " : field.length.text + " is ") + length;
-  }
-
-  void note_long_line() {
-    if (!misplaced_.empty()) return;
-    size_t extra = 0;
-    for (Scanner ahead = scanner_; !ahead.at_end();) {
-      ahead.take();
-      ++extra;
-      if (ahead.skip_blanks().find('\n') != std::string_view::npos) break;
-    }
-    misplaced_ = "line " + std::to_string(scanner_.line());
-    if (previous_ != nullptr && previous_->is_array()) {
-      const Int length = Span::of(walk_.array(previous_->id)).length;
-      misplaced_ += array_mismatch(*previous_, length + extra, length);
-    } else {
-      misplaced_ += ": " + std::to_string(extra) + (extra == 1 ? " token" : " tokens") + " too many" +
-                    (previous_ != nullptr ? " after " + previous_->name : "");
-    }
-  }
-
-  void demand_canonical(std::string_view blanks) const {
-    const std::string due = breaks_due_ > 0 || !started_ ? std::string(breaks_due_, '\n') : " ";
-    if (blanks == due) return;
-    const size_t at =
-        std::mismatch(blanks.begin(), blanks.end(), due.begin(), due.end()).first - blanks.begin();
-    const char found = at < blanks.size() ? blanks[at] : '\0';
-    throw InputError(name_ + ": line " + std::to_string(scanner_.line_at(blanks.data() + at)) +
-                     ": not canonical: " +
-                     (found == '\0'   ? "a line break is missing"
-                      : found == '\r' ? "a carriage return (save the file with LF line ends)"
-                      : found == '\n' ? "a blank line"
-                      : found == ' '  ? "a stray space"
-                                      : "a tab or another stray blank"));
-  }
-
-  Reader& reader_;
   Walk& walk_;
   const Spec& spec_;
   std::string_view text_;
-  Scanner scanner_;
   const std::string& name_;
+  Cursor cursor_;
+  Scanner& scanner_ = cursor_.scanner;
+  bool whole_;
   Case& out_;
   const Node* repeat_ = nullptr;
-  const Field* previous_ = nullptr;
-  size_t breaks_due_ = 0;
-  bool started_ = false;
-  std::string misplaced_;  ///< the first line whose break is not where the spec says
+  bool counting_ = false;
+  Int rounds_to_mistake_ = 0;
 };
+
+Reader::Reader(const Spec& spec, bool strict)
+    : walk_(spec.visible ? *spec.visible : spec, Walk::Mode::read), strict_(strict) {
+  if (spec.visible) whole_walk_.emplace(spec, Walk::Mode::read);
+}
 
 void Reader::read(std::string_view text, const std::string& name, Case& out) {
   constexpr size_t kWorthHurrying = 100'000;
   warning_.clear();
+  const auto whole = whole_walk_ ? whole_walk_->spec.recollection->recall(text) : std::nullopt;
+  if (whole)
+    return void(Pass(*whole_walk_, *whole, name + ", with its hidden lines", false, true, out).run());
   walk_.hurried = text.size() > kWorthHurrying;
   try {
-    Pass(*this, text, name, out).run();
+    warning_ = Pass(walk_, text, name, strict_, false, out).run();
   } catch (const InputError&) {
     // Only a careful pass stops at the first mistake.
     if (!std::exchange(walk_.hurried, false)) throw;
-    Pass(*this, text, name, out).run();
+    warning_ = Pass(walk_, text, name, strict_, false, out).run();
   }
+  out.blind = whole_walk_.has_value();
 }
 
 bool Reader::try_read(std::string_view text, Case& out) {

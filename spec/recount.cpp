@@ -42,7 +42,7 @@ class Recounter {
           first == kBlankRow || draft_.cells[first + i] == kBlank ? nullptr : &draft_.cells[first + i];
       cells_[field.id] = cell;
       const Int value = cell == nullptr ? 0 : *cell;
-      walk_.slots[field.id] = field.is_string() ? Int{Span::of(value).length} : value;
+      walk_.slots[field.id] = field.measure(value);
       walk_.set_array(field.id, field.is_array() ? value : 0);
       walk_.texts[field.id] = field.is_string() && !field.is_array() ? value : 0;
       if (cell != nullptr && (field.is_array() || field.is_string()))

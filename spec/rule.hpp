@@ -6,10 +6,12 @@
 #include <memory>
 #include <string>
 
+#include "spec/case.hpp"
 #include "spec/spec.hpp"
 
 namespace lockstep::spec {
 
+class Chooser;
 class Walk;
 
 /// The values that a field may take now.
@@ -19,7 +21,15 @@ struct Offer {
   /// (or from the high end, if `falling`). Otherwise negative.
   Int share = -1;
   bool falling = false;
+  /// Only the values phase + k * step can be valid.
+  Int step = 1;
+  Int phase = 0;
+  /// If the range has holes: what is left of it, in order.
+  std::vector<Range> pieces;
 };
+
+/// The values of a whole object, row by row: one for each of Rule::constructed. kBlank where there is none.
+using Sketch = std::vector<Int>;
 
 /// What one Rule::apply changed.
 struct Change {
@@ -43,14 +53,20 @@ class Rule {
   /// Called once, when the ranges are final.
   virtual void prepare(const Spec& /*spec*/) {}
 
-  virtual void reset(Walk& walk) = 0;
-  /// Tests the present values and, if they pass, records them (with Walk::remember).
-  virtual bool apply(Walk& walk, int site) = 0;
-  virtual void undo(Walk& walk, const Change& change) = 0;
+  virtual void reset(Walk& /*walk*/) {}
+  /// Tests the present values and, if they pass, records them (with Walk::remember). A rule that only steers
+  /// towards a filter has nothing to test.
+  virtual bool apply(Walk& /*walk*/, int /*site*/) { return true; }
+  virtual void undo(Walk& /*walk*/, const Change& /*change*/) {}
+  /// Whether `apply` would pass, for a condition that stands inside another.
+  virtual bool holds(Walk& /*walk*/, int /*site*/) { return true; }
+  /// Whether expressions read what it records, as they do a counter.
+  virtual bool is_read() const { return false; }
+  virtual int slot_written() const { return kNone; }
   /// At the end of the rule's scope.
   virtual bool finish(Walk& /*walk*/) { return true; }
   /// Why `apply` failed at a site, or, for kNone, why `finish` did.
-  virtual std::string explain(Walk& walk, int site) = 0;
+  virtual std::string explain(Walk& /*walk*/, int /*site*/) { return {}; }
 
   /// Drops values that no valid case can have here. It must keep all others.
   virtual void narrow(Walk& /*walk*/, int /*site*/, Offer& /*offer*/) {}
@@ -67,7 +83,15 @@ class Rule {
   /// Edits a string in place, so that the rule accepts it.
   virtual void shape(Walk& /*walk*/, int /*site*/, char* /*text*/, size_t /*length*/) {}
 
-  int origin = kNone;  ///< the condition to name when `finish` fails
+  /// For a Node::constructor: turns a draft's rows, or blanks, into a valid object, whose values the builder
+  /// then places. It may leave fewer rows, but fewer than `least` only if no more can be had.
+  virtual void construct(Walk& /*walk*/, Chooser& /*chooser*/, Sketch& /*sketch*/, size_t /*least*/) {}
+  /// Rough edits that suit the object. The mutator tries any of them, and the shrinker each.
+  virtual size_t edits(const Spec& /*spec*/, const Case& /*input*/) const { return 0; }
+  virtual void edit(const Spec& /*spec*/, Case& /*draft*/, size_t /*which*/) const {}
+
+  std::vector<int> constructed;  ///< the fields, all on one line, that `construct` gives values
+  int origin = kNone;            ///< the condition to name when `finish` fails
 };
 
 /// Gives a rule its `clone`.

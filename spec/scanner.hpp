@@ -3,8 +3,10 @@
 
 #include <optional>
 #include <string_view>
+#include <vector>
 
 #include "spec/integer.hpp"
+#include "spec/limits.hpp"
 
 namespace lockstep::spec {
 
@@ -26,6 +28,19 @@ class Scanner {
   std::string_view take() {
     while (at_ != end_ && !is_blank(*at_)) ++at_;
     return token();
+  }
+
+  std::string_view take(size_t bytes) {
+    token_ = at_;
+    at_ += bytes;
+    return token();
+  }
+  std::string_view rest() const { return {at_, bytes_left()}; }
+  /// Without its CR and LF.
+  std::string_view rest_of_line() const {
+    std::string_view line = rest().substr(0, rest().find('\n'));
+    if (!line.empty() && line.back() == '\r') line.remove_suffix(1);
+    return line;
   }
 
   /// Takes the token if it is the usual kind: up to 19 digits, with no sign and no leading zero.
@@ -79,6 +94,21 @@ inline std::optional<ScannedNumber> scan_number(std::string_view token, int deci
     value = std::min(value * 10, kInfinity);
   return ScannedNumber{negative ? -value : value,
                        !plus && !(token[0] == '0' && point > 1) && !(negative && value == 0)};
+}
+
+/// Whether a line holds these tokens and no others. Numbers count by their value, as they do for a program.
+inline bool holds_tokens(std::string_view line, const std::vector<std::string>& tokens) {
+  Scanner scanner(line);
+  for (const std::string& wanted : tokens) {
+    scanner.skip_blanks();
+    if (scanner.at_end()) return false;
+    if (scanner.take() == wanted) continue;
+    const auto a = scan_number(scanner.token(), kMaxDecimals);
+    const auto b = scan_number(wanted, kMaxDecimals);
+    if (!a || !b || a->value != b->value || magnitude(a->value) >= kInfinity) return false;
+  }
+  scanner.skip_blanks();
+  return scanner.at_end();
 }
 
 }  // namespace lockstep::spec

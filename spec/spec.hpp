@@ -6,10 +6,12 @@
 #include <vector>
 
 #include "spec/expression.hpp"
+#include "spec/field_type.hpp"
 #include "spec/syntax/tree.hpp"
 
 namespace lockstep::spec {
 
+class Recollection;
 class Rule;
 
 /// coefficient * field + rest >= 0, where `rest` is known before the field is read.
@@ -56,16 +58,24 @@ struct Extent {
 };
 
 struct Field {
-  enum class Type { integer, decimal, string };
-
   std::string name;
   Location at;
   int id = 0;
   int node = 0;
   int cell = 0;  ///< its place among its row's cells
-  Type type = Type::integer;
+  const FieldType* type = &kInteger;
   int decimals = 0;
-  Extent length;  ///< of an array
+  int digits = 0;  ///< that it is padded to
+  Extent length;   ///< of an array
+  bool hidden = false;
+  /// It is the `rounds` or the `len` of an open extent. No file holds it, and the reader counts it. To
+  /// everything else, an open extent is one whose count is this field.
+  bool is_count = false;
+  bool ends_line = false;      ///< an array or a string that takes the rest of its line
+  bool may_be_empty = false;   ///< of such a string, or of a count, in the whole problem
+  Int most_drawn = kInfinity;  ///< where the spec sets no upper bound
+  std::string least;           ///< of a big integer, like `greatest`
+  std::string greatest;
 
   CharacterSet characters;
   std::string alphabet;            ///< the same, in order
@@ -85,20 +95,32 @@ struct Field {
   std::vector<int> scoped_rules;     ///< rules that range over this field alone
   int modulus = kNone;               ///< an expression that its filters divide by
 
-  int at_least = kNone;    ///< a field on its line that bounds it from below
-  int taken_from = kNone;  ///< a field that puts its values into the state that this one draws on
+  int at_least = kNone;      ///< a field on its line that bounds it from below
+  int taken_from = kNone;    ///< a field that puts its values into the state that this one draws on
+  std::vector<int> sources;  ///< all such fields
+  bool is_parent = false;    ///< a rule reads it as the far end of an edge from its own position
+  bool is_distinct = false;
 
   bool is_array() const { return length.expression != kNone; }
-  bool is_string() const { return type == Type::string; }
+  bool is_string() const { return type->holds_text; }
+  /// What the range and the bounds are about, given a cell or an element.
+  Int measure(Int cell) const { return is_string() ? Int{static_cast<size_t>(cell)} : cell; }
 };
 
 struct Item {
   int field = kNone;
   std::string literal;
   std::optional<Int> number;  ///< of a bare literal
+  bool glued = false;         ///< no blank stands before it
+  /// Where it ends if the next item is glued to it: after `width` characters, `spared` before the end of the
+  /// token, or else at the first that is not among `characters`.
+  bool joins = false;
+  size_t width = 0;
+  size_t spared = 0;
+  CharacterSet characters;
 };
 
-/// Two fields that a rule reads as the ends of an edge.
+/// Two fields that a rule reads as the ends of an edge, or as a point.
 struct EdgeFields {
   int from = kNone;
   int to = kNone;
@@ -123,6 +145,9 @@ struct Node {
   Checks opening;
   Checks closing;
   std::optional<EdgeFields> edge;
+  std::optional<EdgeFields> point;
+  bool hidden = false;    ///< it is not printed
+  bool is_count = false;  ///< it only holds the `rounds` of the next node
 
   // A repeat.
   Extent count;
@@ -130,6 +155,9 @@ struct Node {
   std::vector<int> operations;
   size_t tag_position = 0;
   int head = kNone;  ///< the node whose row starts a round, if there are no operations; its own if none does
+  std::optional<std::vector<std::string>> until;  ///< as in Statement
+  bool may_be_blank = false;                      ///< an empty line is a round of it
+  int constructor = kNone;                        ///< the rule that makes its rows as a whole
 
   /// Rules that start afresh here: those over a repeat's rows, or the state that this node declares.
   std::vector<int> scoped_rules;
@@ -137,6 +165,7 @@ struct Node {
   std::vector<std::string> notes;
 
   bool is_line() const { return kind == Kind::line; }
+  bool is_printed() const { return is_line() && !hidden; }
   bool is_repeat() const { return kind == Kind::repeat; }
   bool is_operation() const { return !label.empty(); }
   bool contains(int node) const { return id <= node && node <= last; }
@@ -157,6 +186,15 @@ struct Spec {
   /// Per slot past the fields: the expression that a counter starts at, or that an `index` stays below.
   std::vector<int> slot_sources;
   int element_index_slot = kNone;
+  /// Forms that may not fall below zero, and that several fields draw on.
+  std::vector<Linear> ties;
+  std::vector<std::string> warnings;
+
+  // Only if there are hidden lines.
+  std::shared_ptr<const Spec> visible;  ///< what a file can be held to
+  std::string unchecked;                ///< the conditions that this leaves out
+  std::shared_ptr<Recollection> recollection;
+  bool vouched = false;  ///< a validator sees every case, so a file may be edited
 
   /// Throws SpecError. `name` is the file's, for messages.
   static Spec parse(std::string text, std::string name = "spec");
@@ -172,7 +210,7 @@ struct Spec {
   /// Whether a node is a single line of numbers, with bounds and no other condition.
   bool is_plain(const Node& node) const {
     const auto first = fields.begin() + node.first_field;
-    return node.is_line() && node.children.empty() && node.opening.empty() && node.closing.empty() &&
+    return node.is_printed() && node.children.empty() && node.opening.empty() && node.closing.empty() &&
            std::all_of(first, first + node.field_count, [](const Field& field) {
              return !field.is_array() && !field.is_string() && field.checks.empty() && field.guides.empty() &&
                     field.choices.empty();

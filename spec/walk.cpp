@@ -1,7 +1,5 @@
 #include "spec/walk.hpp"
 
-#include <tuple>
-
 namespace lockstep::spec {
 
 Walk::Walk(const Spec& spec, Mode mode)
@@ -14,13 +12,9 @@ Walk::Walk(const Spec& spec, Mode mode)
       wished_text(spec.fields.size()),
       arrays_(spec.fields.size()),
       array_versions_(spec.fields.size()),
+      columns_(std::make_shared<std::vector<Column>>(spec.fields.size())),
       epochs_(spec.rules.size()) {
   for (const auto& prototype : spec.rules) rules_.push_back(prototype->clone());
-}
-
-Int Walk::out_of_range() {
-  fault = "it asks for an element or a character that is not there";
-  return 0;
 }
 
 std::string_view Walk::text(Int cell) const {
@@ -31,102 +25,6 @@ std::string_view Walk::text(Int cell) const {
 std::string Walk::show(int field) const {
   const Field& shown = spec.fields[field];
   return shown.is_string() ? quoted_token(text(texts[field])) : to_string(slots[field], shown.decimals);
-}
-
-Int Walk::evaluate(int expression) {
-  const Expression& node = spec.expressions[expression];
-  const auto index = static_cast<size_t>(node.value);
-  switch (node.op) {
-    case Op::constant: return node.value;
-    case Op::slot: return slots[index];
-    case Op::text: return texts[index];
-    case Op::literal: return -node.value - 1;
-    case Op::least:
-    case Op::total: return fold(expression);
-    default: break;
-  }
-  const Int left = evaluate(node.left);
-  const Int right = node.right == kNone ? 0 : evaluate(node.right);
-  switch (node.op) {
-    case Op::element: {
-      const Span span = Span::of(arrays_[index]);
-      return left >= 0 && left < span.length ? data->elements[span.offset + static_cast<size_t>(left)]
-                                             : out_of_range();
-    }
-    case Op::character:
-      return right >= 0 && right < text(left).size()
-                 ? static_cast<unsigned char>(text(left)[static_cast<size_t>(right)])
-                 : out_of_range();
-    case Op::length: return text(left).size();
-    case Op::compare_text: return std::clamp(text(left).compare(text(right)), -1, 1);
-    case Op::occurrences: return std::count(text(left).begin(), text(left).end(), static_cast<char>(index));
-    default: return calculate(node.op, left, right, fault);
-  }
-}
-
-/// What a fold's result depends on, apart from the arrays that it runs over. False if that is a string.
-bool Walk::add_dependencies(int expression, const std::vector<int>& bound, std::vector<Int>& key) const {
-  if (expression == kNone) return true;
-  const Expression& node = spec.expressions[expression];
-  const auto slot = static_cast<int>(node.value);
-  const bool is_free = slot != spec.element_index_slot && std::count(bound.begin(), bound.end(), slot) == 0;
-  if (node.op == Op::slot && is_free) key.push_back(slots[slot]);
-  if (node.op == Op::element) key.push_back(array_versions_[slot]);
-  if (node.op == Op::least || node.op == Op::total) {
-    for (const int field : spec.expressions.array_lists[slot]) key.push_back(array_versions_[field]);
-  }
-  return !(node.op == Op::text && is_free) && add_dependencies(node.left, bound, key) &&
-         add_dependencies(node.right, bound, key);
-}
-
-Int Walk::fold(int expression) {
-  const Expression& node = spec.expressions[expression];
-  const std::vector<int>& fields = spec.expressions.array_lists[static_cast<size_t>(node.value)];
-  fold_key_.clear();
-  const bool keyed = add_dependencies(expression, fields, fold_key_);
-  Folded& known = folded_[expression];
-  if (keyed && known.key == fold_key_) return known.result;
-  std::vector<Int> key = fold_key_;
-
-  // The arrays' slots belong to the element at hand, which the fold's own elements must not replace.
-  const Int outer_index = slots[spec.element_index_slot];
-  std::vector<std::pair<Int, Int>> outer;
-  outer.reserve(fields.size());
-  for (const int field : fields) outer.emplace_back(slots[field], texts[field]);
-  Int result = node.op == Op::least ? Int{1} << 100 : 0;
-  for (size_t i = 0; i < Span::of(arrays_[fields[0]]).length; ++i) {
-    slots[spec.element_index_slot] = i;
-    load_elements(fields, i);
-    result = calculate(node.op == Op::least ? Op::minimum : Op::add, result, evaluate(node.left), fault);
-  }
-  slots[spec.element_index_slot] = outer_index;
-  for (size_t i = 0; i < fields.size(); ++i) std::tie(slots[fields[i]], texts[fields[i]]) = outer[i];
-  if (fault == nullptr) known = {std::move(key), result};
-  return result;
-}
-
-Int Walk::evaluate(const Linear& form) {
-  Int sum = form.constant;
-  for (const Linear::Part& part : form.parts) {
-    const Int value = evaluate(part.expression);
-    if (magnitude(part.coefficient) == 1) {
-      sum = calculate(part.coefficient > 0 ? Op::add : Op::subtract, sum, value, fault);
-    } else {
-      sum = calculate(Op::add, sum, calculate(Op::multiply, value, part.coefficient, fault), fault);
-    }
-  }
-  return sum;
-}
-
-void Walk::load_elements(const std::vector<int>& fields, size_t index) {
-  for (const int field : fields) {
-    const Span span = Span::of(arrays_[field]);
-    if (index >= span.length) continue;
-    const Int value = data->elements[span.offset + index];
-    const bool is_string = spec.fields[field].is_string();
-    slots[field] = is_string ? Int{Span::of(value).length} : value;
-    if (is_string) texts[field] = value;
-  }
 }
 
 void Walk::tighten_slowly(Range& range, const Bound& bound) {
@@ -163,6 +61,7 @@ Range Walk::whole_range(int field, const Scope& scope) {
   whole_->slots = slots;
   whole_->texts = texts;
   whole_->arrays_ = arrays_;
+  whole_->columns_ = columns_;
   whole_->array_versions_ = array_versions_;
   return whole_->whole_range(field, scope);
 }

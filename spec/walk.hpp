@@ -26,6 +26,13 @@ struct Scope {
   bool operator==(const Scope& other) const { return repeat == other.repeat && field == other.field; }
 };
 
+/// A field's cells so far, in the rounds of its innermost repeat.
+struct Column {
+  std::vector<Int> cells;
+  Int last_round = -1;
+  bool open = false;  ///< the repeat has not ended
+};
+
 class Walk {
  public:
   enum class Mode { read, build, enumerate };
@@ -39,6 +46,7 @@ class Walk {
   std::vector<Int> texts;   ///< per field: the Span of the present string
   std::vector<Int> rounds;  ///< per node: a repeat's count
   Int array_length = 0;     ///< of the array being read
+  int filling = kNone;      ///< that array, whose present element is in its slot only
   const char* fault = nullptr;
   Failure failure;
 
@@ -49,8 +57,9 @@ class Walk {
   Random random;
   std::vector<Int> wish;  ///< per field: a value that a rule asks for, or kBlank
   std::vector<std::string> wished_text;
-  bool fresh = false;    ///< the row is being made up, not taken from a draft
-  bool patient = false;  ///< another operation can be tried, so a rule may refuse this one for variety
+  bool fresh = false;     ///< the row is being made up, not taken from a draft
+  bool invented = false;  ///< the same, of the string that is being shaped
+  bool patient = false;   ///< another operation can be tried, so a rule may refuse this one for variety
   /// Where a generator's large graph puts each vertex in a topological order; empty if it is the label.
   std::vector<uint32_t> vertex_ranks;
 
@@ -59,6 +68,22 @@ class Walk {
   Int set_array(int field, Int cell) {
     ++array_versions_[field];
     return arrays_[field] = cell;
+  }
+
+  Column& column(int field) {
+    ++array_versions_[field];
+    return (*columns_)[field];
+  }
+  /// An array's elements, or else the field's column.
+  std::pair<const Int*, size_t> elements(int field) const;
+  /// The same in order, each once.
+  const std::vector<Int>& members(int field);
+  /// The field's present value, as a cell.
+  Int cell(int field) const { return spec.fields[field].is_string() ? texts[field] : slots[field]; }
+  /// Orders two cells of a field.
+  int compare(int field, Int a, Int b) const {
+    const FieldType& type = *spec.fields[field].type;
+    return type.holds_text ? type.compare(text(a), text(b)) : int{a > b} - int{a < b};
   }
 
   Int evaluate(int expression);
@@ -93,6 +118,8 @@ class Walk {
     slots[spec.element_index_slot] = index;
     if (!field.companions.empty()) load_elements(field.companions, index);
   }
+  /// How many rounds, or elements, a scope has.
+  Int length(const Scope& scope) const { return scope.repeat == kNone ? array_length : rounds[scope.repeat]; }
   /// How many more rounds, or elements, a scope has after the present one.
   Int remaining(const Scope& scope) const;
 
@@ -116,18 +143,22 @@ class Walk {
   struct Folded {
     std::vector<Int> key;
     Int result = 0;
+    size_t count = 0;  ///< of the elements, which may since have grown
   };
 
   void tighten_slowly(Range& range, const Bound& bound);
   bool pass_slowly(const Checks& checks);
   void load_elements(const std::vector<int>& fields, size_t index);
+  Int look_up(const Expression& node, Int left, Int right);
   Int fold(int expression);
   bool add_dependencies(int expression, const std::vector<int>& bound, std::vector<Int>& key) const;
   Int out_of_range();
 
   std::vector<Int> arrays_;
   std::vector<uint64_t> array_versions_;
-  std::map<int, Folded> folded_;  ///< by expression
+  std::shared_ptr<std::vector<Column>> columns_;
+  std::map<int, std::pair<uint64_t, std::vector<Int>>> members_;  ///< by field: a version, and its members
+  std::map<int, Folded> folded_;                                  ///< by expression
   std::vector<Int> fold_key_;
   std::vector<std::unique_ptr<Rule>> rules_;
   std::vector<unsigned> epochs_;  ///< a reset makes a rule's journal entries void

@@ -23,7 +23,7 @@ std::vector<spec::Range> values_reached(const spec::Spec& spec, const spec::Case
         cells = std::span(input.elements)
                     .subspan(spec::Span::of(cells[0]).offset, spec::Span::of(cells[0]).length);
       for (const spec::Int cell : cells) {
-        const spec::Int value = field.is_string() ? spec::Int{spec::Span::of(cell).length} : cell;
+        const spec::Int value = field.measure(cell);
         reached[field.id].cover({value, value});
       }
     }

@@ -49,7 +49,7 @@ Costs measure(const spec::Spec& spec, spec::Int rows) {
   costs.validate = best_cpu_seconds([&] { spec::read(spec, text); });
   std::string word(text.size() + 1, ' ');
   const bool has_words = std::ranges::any_of(
-      spec.fields, [](const spec::Field& field) { return field.type != spec::Field::Type::integer; });
+      spec.fields, [](const spec::Field& field) { return field.type != &spec::kInteger; });
   costs.scan = best_cpu_seconds([&] {
     FILE* file = fmemopen(text.data(), text.size(), "r");
     unsigned long long number = 0;

@@ -146,7 +146,7 @@ class Replayer {
       call_.record({file.path, "lockstep", "", error.what(), true});
       return {};
     }
-    if (!reader_->warning().empty()) call_.warn(reader_->warning());
+    warn_of_reading(call_, *setup_.spec, *reader_, case_);
     return spec::print(*setup_.spec, case_);
   }
 

@@ -19,14 +19,15 @@ int describe_spec(Invocation& call, const spec::Spec& spec) {
   call.json()["description"] = description;
   call.json()["fields"] = nlohmann::ordered_json::array();
   for (const spec::Field& field : spec.fields) {
-    call.json()["fields"].push_back({{"name", field.name},
-                                     {"operation", spec.nodes[field.node].label},
-                                     {"type", field.is_string()    ? "string"
-                                              : field.decimals > 0 ? "decimal"
-                                                                   : "integer"},
-                                     {"array", field.is_array()},
-                                     {"least", spec::to_string(field.range.low, field.decimals)},
-                                     {"greatest", spec::to_string(field.range.high, field.decimals)}});
+    call.json()["fields"].push_back(
+        {{"name", field.name},
+         {"operation", spec.nodes[field.node].label},
+         {"type", field.type->name},
+         {"array", field.is_array()},
+         {"least", !field.least.empty() ? field.least : spec::to_string(field.range.low, field.decimals)},
+         {"greatest",
+          !field.greatest.empty() ? field.greatest : spec::to_string(field.range.high, field.decimals)},
+         {"hidden", field.hidden || field.is_count}});
   }
   call.print(description);
   return kFine;
@@ -54,7 +55,7 @@ int run_validate(Invocation& call) {
     std::string problem;
     try {
       reader.read(text, file, input);
-      if (!reader.warning().empty()) call.warn(reader.warning());
+      warn_of_reading(call, *setup.spec, reader, input);
       const runner::Ruling judgement =
           validator ? validator->validate(spec::print(*setup.spec, input)) : runner::Ruling{true};
       if (!judgement.accepted) problem = file.string() + ": the validator rejects it: " + judgement.message;

@@ -103,6 +103,11 @@ class Minimiser {
     spec::Case input = spec::read(spec_, start_.input);
     std::optional<generators::Shrinker> shrinker;
     minimal = false;
+    if (input.blind && !spec_.vouched) {
+      return judge_.journal.warn(
+          "this input does not show the spec's hidden values, so an edit could make it invalid; to minimise "
+          "it, give a --validator");
+    }
     stalled_ = false;
     note_gain(start_.input);
     try {

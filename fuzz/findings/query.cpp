@@ -40,7 +40,7 @@ std::optional<WrongQuery> find_wrong_query(Judge& judge, const spec::Case& input
   }
   auto prefix = cut(high);
   if (!prefix) return {};
-  const auto is_line = [&](const spec::Row& row) { return spec.nodes[row.node].is_line(); };
+  const auto is_line = [&](const spec::Row& row) { return spec.nodes[row.node].is_printed(); };
   // An operation is marked at its label's line, and a test of several lines at its last.
   const size_t end = spec.nodes[run.repeat].operations.empty() ? run.starts[high] : run.starts[high - 1] + 1;
   const size_t line = std::count_if(input.rows.begin(), input.rows.begin() + end, is_line);

@@ -48,8 +48,8 @@ bool Trusted::is_smallest(std::string_view input) {
     return false;
   const auto near = [&](const generators::Spot& spot) {
     const spec::Field& field = spec->fields[spot.field];
-    const spec::Int value = field.is_string() ? spec::Span::of(spot.in(scratch_)).length : spot.in(scratch_);
-    return !field.words.empty() || spec::magnitude(value - field.range.simplest()) <= kSteps;
+    const spec::Int value = field.measure(spot.in(scratch_));
+    return field.hidden || !field.words.empty() || spec::magnitude(value - field.range.simplest()) <= kSteps;
   };
   return std::ranges::all_of(generators::numbers_of(*spec, scratch_), near) &&
          std::ranges::all_of(generators::strings_of(*spec, scratch_), near);

@@ -47,6 +47,26 @@ inline bool holds_tree(const spec::Spec& spec, const Roles& roles, const spec::N
   return driver != kNone && driver == roles[roles.edges[line.id]->from].axis;
 }
 
+/// Each field of a tie may get next to nothing, nearly all, or anything between.
+inline void draw_claims(const ProfileRequest& request, Profile& out) {
+  constexpr uint32_t kClaims[] = {0, 0, 1, 3, 8, 8, 8, 20, 64};
+  for (const spec::Field& field : request.spec.fields) {
+    if (request.roles[field.id].is_tied) out.fields[field.id].claim = request.random.pick(kClaims);
+  }
+}
+
+/// Keeps a graph's vertices so few that its edges join nearly every pair.
+inline void make_dense(const spec::Spec& spec, const Roles& roles, const spec::Node& line, Profile& profile) {
+  if (holds_tree(spec, roles, line) || line.repeat == kNone) return;
+  const int vertices = roles[roles.edges[line.id]->from].axis;
+  const int edges = spec.nodes[line.repeat].count.driver;
+  if (vertices == kNone || edges == kNone) return;
+  const Int most = std::min(spec.fields[edges].range.high, profile.fields[edges].reach);
+  profile.fields[vertices].reach =
+      std::max<Int>(square_root(2 * most) + 2 - spec.fields[vertices].range.simplest(), 0);
+  profile.fields[vertices].habit = profile.fields[edges].habit = habit_named("highest");
+}
+
 void draw_swarm(const ProfileRequest& request, Profile& out);
 
 }  // namespace lockstep::generators

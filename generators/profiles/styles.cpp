@@ -11,6 +11,7 @@ Profile uniform_for(const ProfileRequest& request) {
 void draw_sprinkled(const ProfileRequest& request, Profile& out) {
   out = uniform_for(request);
   out.noise = 1000;
+  draw_claims(request, out);
 }
 
 /// One habit for all values, one shape, one pattern for strings and one operation in front, each in its turn.
@@ -50,10 +51,13 @@ void draw_themed(const ProfileRequest& request, Profile& out) {
           turn % (kinds + 1) < kinds ? piled_up(turn % (kinds + 1), 15) : std::vector{even_phase()};
     pattern.span = 0;
     pattern.echo = 0;
+    if (node.point || pattern.figure != 0)
+      pattern.figure = 1 + static_cast<int>(turn % (point_habits().size() - 1));
     if (graph_of(roles, node) < Graph::likely && pattern.shape == 0) continue;
     const uint64_t count = holds_tree(spec, roles, node) ? trees : shapes().size() - 1;
     pattern.shape = 1 + static_cast<int>(turn % count);
     pattern.labels = turn < count ? Order::natural : Order::shuffled;
+    if (shapes()[pattern.shape].name == "dense graph" || turn % 6 == 5) make_dense(spec, roles, node, out);
   }
 }
 

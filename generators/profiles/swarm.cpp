@@ -43,6 +43,8 @@ class SwarmDrawer {
     if (window_ == kInfinity && random_.one_in(8)) mix_magnitudes(profile);
     for (const spec::Node& node : spec_.nodes) {
       if (node.is_line()) line_pattern(node, profile.nodes[node.id]);
+      if (size_ >= Size::medium && graph_of(roles_, node) >= Graph::likely && random_.one_in(5))
+        make_dense(spec_, roles_, node, profile);
       if (node.operations.size() > 1) phases(node.operations.size(), profile.nodes[node.id].phases);
     }
   }
@@ -110,6 +112,8 @@ class SwarmDrawer {
     pattern.span = weighted(span_habits(), random_);
     pattern.echo = random_.one_in(2) ? 0 : 2U << random_.below(3);
     pattern.shape = 0;
+    const bool drawn = roles_.has_point(line) && (line.point || random_.one_in(4));
+    pattern.figure = drawn ? weighted(point_habits(), random_) : 0;
     const Graph graph = graph_of(roles_, line);
     if (graph == Graph::none) return;
     const bool shaped = graph == Graph::certain  ? !random_.one_in(12)
@@ -155,6 +159,9 @@ class SwarmDrawer {
 
 }  // namespace
 
-void draw_swarm(const ProfileRequest& request, Profile& out) { SwarmDrawer(request).draw(out); }
+void draw_swarm(const ProfileRequest& request, Profile& out) {
+  SwarmDrawer(request).draw(out);
+  draw_claims(request, out);
+}
 
 }  // namespace lockstep::generators

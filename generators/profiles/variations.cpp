@@ -112,6 +112,22 @@ void unbalance_sizes(Variations& v) {
   }
 }
 
+/// Each field of a tie takes all of it in turn.
+void tilt_ties(Variations& v) {
+  for (const spec::Field& field : v.spec.fields) {
+    if (!v.roles[field.id].is_tied || !v.roles[field.id].is_axis()) continue;
+    Profile& profile = v.add();
+    for (const spec::Field& other : v.spec.fields)
+      profile.fields[other.id].claim = other.id == field.id ? 1 : 0;
+  }
+}
+
+void fill_graphs(Variations& v) {
+  for (const spec::Node& line : v.spec.nodes) {
+    if (v.is_edge(line) && !holds_tree(v.spec, v.roles, line)) make_dense(v.spec, v.roles, line, v.add());
+  }
+}
+
 void try_every_habit(Variations& v) {
   const auto count = [](auto table) { return static_cast<int>(table.size()); };
   for (const spec::Field& field : v.spec.fields) {
@@ -125,11 +141,13 @@ void try_every_habit(Variations& v) {
     for (int i = 0; i < count(habits()); ++i) v.of_kind(kind, i);
   }
   for (int i = 1; i < count(shapes()); ++i) v.of_lines(&Roles::takes_shape, i, &NodePattern::shape);
+  for (int i = 1; i < count(point_habits()); ++i) v.of_lines(&Roles::has_point, i, &NodePattern::figure);
   for (int i = 1; i < count(span_habits()); ++i) v.of_lines(&Roles::has_range, i, &NodePattern::span);
 }
 
 constexpr void (*kVariations[])(Variations&) = {narrow_dimensions,  deepen_structure, multiply_routes,
-                                                fragment_structure, stretch_ranges,   unbalance_sizes};
+                                                fragment_structure, stretch_ranges,   unbalance_sizes,
+                                                tilt_ties,          fill_graphs};
 
 }  // namespace
 

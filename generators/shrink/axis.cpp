@@ -58,7 +58,7 @@ Axis::Axis(const Shrinker& s, size_t index) : s_(&s) {
     return field.length.driver == field_ && field.length.step == 1;
   });
   strings_ = governed(strings, [&](const spec::Field& field) {
-    return field.text_length.driver == field_ || field.id == field_;
+    return (field.text_length.driver == field_ && field.text_length.step == 1) || field.id == field_;
   });
   runs_ = runs_of(s.spec, input);
   std::erase_if(runs_, [&](const Run& run) {
@@ -205,7 +205,7 @@ void drop_letters(Shrinker& s) {
   std::vector<Spot> strings = strings_of(s.spec, s.current());
   for (size_t index = 0; index < std::min(strings.size(), s.effort()); ++index) {
     const spec::Field& field = s.spec.fields[strings[index].field];
-    if (!field.words.empty() || field.text_length.driver != kNone) continue;
+    if (!field.words.empty() || field.text_length.step == 1) continue;
     const auto size = [&] {
       strings = strings_of(s.spec, s.current());
       return index < strings.size() ? s.current().text(strings[index].in(s.current())).size() : 0;

@@ -29,6 +29,7 @@ void shift_values(Shrinker& s);
 void trade_values(Shrinker& s);
 void rename_keys(Shrinker& s);
 void lower_letters(Shrinker& s);
+void edit_objects(Shrinker& s);
 
 /// Offers ever smaller stretches of a sequence for deletion, from its end, so that the attempts grow
 /// with the logarithm of what is irrelevant.

@@ -30,6 +30,7 @@ constexpr Pass kPasses[] = {
     {"drop mirrored", 1, drop_mirrored},
     {"drop matched", 1, drop_matched},
     {"merge rounds", 1, merge_rounds},
+    {"edit whole objects", 1, edit_objects},
     {"lower keys", 1, lower_keys},
     {"lower values", 1, lower_values},
     {"lower letters", 1, lower_letters},
@@ -49,6 +50,8 @@ constexpr size_t kTrail = 8;
 
 Complexity::Complexity(const spec::Spec& spec, const Roles& roles, const Case& input) {
   const auto add = [&](const spec::Field& field, Int value) {
+    if (field.hidden) return void(hidden += 1 + spec::magnitude(field.measure(value)));
+    if (field.is_count) return;
     ++tokens;
     if (field.is_string()) {
       const std::string_view text = input.text(value);
@@ -68,8 +71,8 @@ Complexity::Complexity(const spec::Spec& spec, const Roles& roles, const Case& i
   };
   for (const spec::Row& row : input.rows) {
     const spec::Node& node = spec.nodes[row.node];
-    lines += node.is_line() ? 1 : 0;
-    tokens += node.items.size() - node.field_count;
+    lines += node.is_printed() ? 1 : 0;
+    tokens += node.hidden ? 0 : std::ranges::count(node.items, kNone, &spec::Item::field);
     sequence.push_back(row.node);
     for (int i = 0; i < node.field_count; ++i) {
       const spec::Field& field = spec.fields[node.first_field + i];

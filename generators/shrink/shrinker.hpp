@@ -21,6 +21,7 @@ struct Complexity {
   Int dimensions = 0;
   Int magnitudes = 0;
   std::vector<uint64_t> sequence;  ///< breaks ties, earlier values first
+  Int hidden = 0;                  ///< the size of the hidden values
 
   // NOLINTNEXTLINE(modernize-use-nullptr): clang-tidy 14 mistakes the implicit comparisons with 0.
   std::strong_ordering operator<=>(const Complexity&) const = default;

@@ -311,6 +311,14 @@ void rename_keys(Shrinker& s) {
   }
 }
 
+void edit_objects(Shrinker& s) {
+  for (const auto& rule : s.spec.rules) {
+    for (size_t which = 0; which < std::min(rule->edits(s.spec, s.current()), s.effort());) {
+      if (!s.attempt(Sizes::recount, [&](Case& draft) { rule->edit(s.spec, draft, which); })) ++which;
+    }
+  }
+}
+
 void lower_letters(Shrinker& s) {
   const auto rewrite = [&](const auto& edit) {
     return s.attempt(Sizes::from_header, [&](Case& draft) { edit(draft.characters); });

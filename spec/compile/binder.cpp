@@ -25,15 +25,31 @@ size_t unlikeness(const std::string& written, const std::string& known) {
 
 void each_name(const Term& term, const std::function<void(const Term&, bool)>& visit) {
   if (term.kind == Term::Kind::name) return visit(term, true);
+  const bool folds =
+      term.is_total() || term.is_call("len") ||
+      (term.operands.size() == 1 && (term.is_call("min") || term.is_call("max") || term.is_call("xor")));
   for (const Term& operand : term.operands) {
+    if (folds) {
+      each_name(operand, [&](const Term& name, bool) { visit(name, false); });
+      continue;
+    }
     const bool indexed = term.kind == Term::Kind::element && &operand == term.operands.data();
     indexed&& operand.kind == Term::Kind::name ? visit(operand, false) : each_name(operand, visit);
   }
 }
 
+void each_name(const Condition& condition, const std::function<void(const Term&, bool)>& visit) {
+  for (const Term& term : condition.terms) each_name(term, visit);
+  for (const Condition& part : condition.parts) each_name(part, visit);
+  if (condition.state) visit(*condition.state, false);
+}
+
 void Binder::declare(const Term& name, const Symbol& symbol) {
   const auto [first, last] = symbols_.equal_range(name.word);
   for (auto other = first; other != last; ++other) {
+    if (other->second.id != kNone && other->second.kind == Symbol::Kind::field &&
+        spec.fields[other->second.id].is_count)
+      continue;
     const bool hides = spec.nodes[other->second.block].contains(symbol.block);
     if (hides ||
         (symbol.kind == Symbol::Kind::constant && spec.nodes[symbol.block].contains(other->second.block))) {
@@ -46,10 +62,33 @@ void Binder::declare(const Term& name, const Symbol& symbol) {
 
 const Symbol* Binder::find(const std::string& name, int node) const {
   const auto [first, last] = symbols_.equal_range(name);
+  const Symbol* innermost = nullptr;
   for (auto entry = first; entry != last; ++entry) {
-    if (entry->second.node <= node && spec.nodes[entry->second.block].contains(node)) return &entry->second;
+    if (entry->second.node <= node && node <= spec.nodes[entry->second.block].last)
+      innermost = &entry->second;
   }
-  return nullptr;
+  return innermost;
+}
+
+int Binder::find_column(const std::string& name, int node) const {
+  int latest = kNone;
+  const auto [first, last] = symbols_.equal_range(name);
+  for (auto entry = first; entry != last; ++entry) {
+    const Symbol& symbol = entry->second;
+    const Node& block = spec.nodes[symbol.block];
+    if (symbol.kind == Symbol::Kind::field && !spec.fields[symbol.id].is_count && block.is_repeat() &&
+        block.last < node && spec.nodes[block.parent].contains(node))
+      latest = symbol.id;
+  }
+  return latest;
+}
+
+int Binder::find_sequence(const Term& name, int node) const {
+  if (name.kind != Term::Kind::name) return kNone;
+  if (const Symbol* symbol = find(name.word, node))
+    return symbol->kind == Symbol::Kind::field && spec.fields[symbol->id].is_array() ? symbol->id : kNone;
+  const int column = find_column(name.word, node);
+  return column != kNone && !spec.fields[column].is_array() ? column : kNone;
 }
 
 const Symbol& Binder::require(const Term& name, int node) const {
@@ -61,18 +100,25 @@ const Symbol& Binder::require(const Term& name, int node) const {
 void Binder::unknown_name(const Term& name, int node) const {
   if (is_declared(name.word)) {
     throw SpecError(name.at, quoted_token(name.word) + " is not visible here",
-                    "A name is visible on its own line, on later lines of its block and inside them.");
+                    find_column(name.word, node) != kNone
+                        ? "After its repeat, name one of its rounds, from 0, as in " + name.word + "[r - 1]."
+                        : "A name is visible on its own line, on later lines of its block and inside them.");
   }
   std::string cure = "Name it among the items of a line, or define it with const.";
   size_t best = 4;
   for (const auto& [known, symbol] : symbols_) {
+    if (known.find(' ') != std::string::npos) continue;
     const size_t distance = unlikeness(name.word, known);
     if (distance < best || (distance == best && best < 4 && find(known, node) != nullptr)) {
       best = distance;
       cure = "Did you mean " + known + "?";
     }
   }
-  if (name.word == "i" && best == 4) cure = "The position in an array or a repeat, from 0, is called index.";
+  if (name.word == "i" && best == 4)
+    cure =
+        "A condition on an array holds for each element: write a for a[i]. The position, from 0, is called "
+        "index.";
+  if (name.word == "rounds" && best == 4) cure = "Only repeat until has rounds.";
   throw SpecError(name.at, "unknown name " + quoted_token(name.word), cure);
 }
 
@@ -121,6 +167,13 @@ void Binder::go_together(const std::vector<int>& arrays, const Location& at) {
   Field& last = spec.fields[*std::max_element(arrays.begin(), arrays.end())];
   for (const int id : arrays) {
     const Field& other = spec.fields[id];
+    if (!last.is_array() || !other.is_array()) {
+      if (!last.is_array() && !other.is_array() &&
+          spec.nodes[last.node].repeat == spec.nodes[other.node].repeat)
+        continue;
+      throw SpecError(at, other.name + " and " + last.name + " do not come from one repeat",
+                      "Name each on its own.");
+    }
     Linear difference = spec.expressions.linear(last.length.expression);
     if (!difference.add(spec.expressions.linear(other.length.expression), -1) || difference.constant != 0 ||
         !difference.parts.empty()) {
@@ -156,6 +209,20 @@ Scope Binder::scope(const Placement& placement, const std::vector<int>& fields, 
                   "It needs an array, or a field inside a repeat.");
 }
 
+int Binder::count_of(const Scope& scope, int field) {
+  const Field& counted = spec.fields[field];
+  if (scope.repeat == kNone) return counted.length.expression;
+  const Node& repeat = spec.nodes[scope.repeat];
+  const Node& line = spec.nodes[counted.node];
+  if (line.parent != repeat.id || line.is_operation()) return kNone;
+  if (!counted.is_array()) return repeat.count.expression;
+  bool steady = true;
+  spec.expressions.each_slot(counted.length.expression,
+                             [&](int slot) { steady &= slot < repeat.first_field; });
+  return steady ? spec.expressions.make(Op::multiply, repeat.count.expression, counted.length.expression)
+                : kNone;
+}
+
 Checks& Binder::checks(int line, int field) {
   return field != kNone && spec.fields[field].node == line ? spec.fields[field].checks
                                                            : spec.nodes[line].opening;
@@ -181,7 +248,7 @@ void Binder::note(const Placement& placement, const std::string& scope) {
   const Condition& condition = placement.condition;
   if (condition.implied) return;
   std::string text = condition.at.text();
-  if (condition.is_comparison() || condition.word == "total") {
+  if (condition.is_comparison() || !condition.relation.empty()) {
     text = condition.terms[0].at.text() + " " +
            (condition.is_comparison() ? condition.word : condition.relation) + " " +
            condition.terms[1].at.text();

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 #include <tuple>
 
 #include "spec/walk.hpp"
@@ -9,7 +10,7 @@
 namespace lockstep::spec {
 
 struct Value {
-  enum class Type { number, character, text };
+  enum class Type { number, character, text, big };
 
   int expression = kNone;
   int decimals = 0;
@@ -17,13 +18,13 @@ struct Value {
 };
 
 struct Symbol {
-  enum class Kind { field, constant, counter, collection, forest };
+  enum class Kind { field, constant, counter, round, collection, forest };
 
   Kind kind = Kind::field;
   int id = kNone;  ///< of the field, or of the state's rule
   int node = 0;    ///< the first node that can see it
   int block = 0;
-  Value value;  ///< of a constant or a counter
+  Value value;  ///< of a constant, a counter or a round's number
   Location at;
 };
 
@@ -42,6 +43,13 @@ struct Context {
   bool per_element = false;  ///< it names an array, so `index` counts elements
   bool reads_decimals = false;
   std::vector<int> arrays;
+  bool in_fold = false;     ///< here a field of an earlier repeat stands for all its rounds
+  std::vector<int> guards;  ///< the condition applies only where all of these hold
+};
+
+/// Thrown when fields turn out to be big integers. The spec is then compiled again, with that known.
+struct Widening {
+  std::vector<int> fields;
 };
 
 class Binder {
@@ -49,9 +57,17 @@ class Binder {
   explicit Binder(Spec& spec) : spec(spec) {}
 
   Spec& spec;
+  bool narrowing = false;   ///< the conditions at hand come from a subtask or --where
+  std::set<int> far_pairs;  ///< the origins that are Condition::implied
 
   void declare(const Term& name, const Symbol& symbol);
   const Symbol* find(const std::string& name, int node) const;
+  /// The field of that name in the latest repeat of plain lines that has ended, or kNone.
+  int find_column(const std::string& name, int node) const;
+  /// An array, or a field whose rounds make one; else kNone.
+  int find_sequence(const Term& name, int node) const;
+  /// Has the walk keep a field's cells, unless it is an array, and returns it.
+  int keep_rounds(int field);
   const Symbol& require(const Term& name, int node) const;
   bool is_declared(const std::string& name) const { return symbols_.count(name) > 0; }
   [[noreturn]] void unknown_name(const Term& name, int node) const;
@@ -65,6 +81,11 @@ class Binder {
   int integer(const Term& term, int node);
   /// Gives two values one type and one scale, so that they can be compared.
   void align(Value& left, Value& right, const Location& at);
+  /// Two values as numbers that compare as they do.
+  std::pair<int, int> comparable(Value left, Value right, const Location& at);
+  Value big_constant(const std::string& digits);
+  /// The digits of a whole constant of any size.
+  std::optional<std::string> digits_of(const Value& value) const;
   int fold(Op op, int expression, const std::vector<int>& arrays);
   /// Folds constants, and reports their faults.
   int make(Op op, int left, int right, const Location& at);
@@ -76,6 +97,8 @@ class Binder {
 
   /// What an order, `distinct`, `sum` or `count` over these fields ranges over.
   Scope scope(const Placement& placement, const std::vector<int>& fields, bool string_suffices);
+  /// How many values of a field a scope holds, if that is known when it starts; else kNone.
+  int count_of(const Scope& scope, int field);
   template <class R>
   int add_rule(R rule) {
     rules_.push_back(std::make_shared<R>(std::move(rule)));
@@ -89,12 +112,17 @@ class Binder {
   /// The one rule that a condition has in a scope, made from `blank` on first use.
   template <class R>
   int scoped_rule(const Placement& placement, const Scope& scope, R blank) {
-    const auto [place, added] = scoped_.try_emplace({&placement.condition, scope.repeat, scope.field}, kNone);
+    return shared_rule(placement, scope, std::to_string(placement.origin), std::move(blank));
+  }
+  /// The same for all the conditions that give one name. A rule with no scope is never reset.
+  template <class R>
+  int shared_rule(const Placement& placement, const Scope& scope, const std::string& name, R blank) {
+    const auto [place, added] = scoped_.try_emplace({name, scope.repeat, scope.field}, kNone);
     if (added) {
       blank.origin = placement.origin;
       place->second = add_rule(std::move(blank));
-      (scope.repeat == kNone ? spec.fields[scope.field].scoped_rules : spec.nodes[scope.repeat].scoped_rules)
-          .push_back(place->second);
+      if (scope.field != kNone) spec.fields[scope.field].scoped_rules.push_back(place->second);
+      if (scope.repeat != kNone) spec.nodes[scope.repeat].scoped_rules.push_back(place->second);
     }
     return place->second;
   }
@@ -112,13 +140,23 @@ class Binder {
   Value element(const Term& term, Context& context);
   Value call(const Term& term, Context& context);
   Value arithmetic(const Term& term, Op op, Context& context);
+  Value big_arithmetic(const Term& term, Op op, const Value& left, const Value& right);
+  void align_big(Value& left, Value& right, const Location& at);
+  Value typed(int expression, const Field& field, Context& context);
+  Value previous(const Term& term, Context& context);
+  Value length(const Term& term, Context& context);
+  Value aggregate(const Term& term, const Context& context);
 
   std::multimap<std::string, Symbol> symbols_;
   std::vector<std::shared_ptr<Rule>> rules_;
-  std::map<std::tuple<const Condition*, int, int>, int> scoped_;
+  std::map<std::tuple<std::string, int, int>, int> scoped_;
+  std::set<int> kept_rounds_;
 };
 
-/// Visits the names that a term reads. An array that is only indexed comes with `whole` false.
+/// Visits the names that a term reads. An array that is only indexed, or that a fold runs over, comes with
+/// `whole` false.
 void each_name(const Term& term, const std::function<void(const Term& name, bool whole)>& visit);
+/// The same for a condition, its parts and its state.
+void each_name(const Condition& condition, const std::function<void(const Term& name, bool whole)>& visit);
 
 }  // namespace lockstep::spec

@@ -1,4 +1,6 @@
 // Bounds let a value be chosen inside its range, instead of being drawn until one fits.
+#include <cmath>
+
 #include "spec/compile/constructs.hpp"
 #include "spec/limits.hpp"
 
@@ -7,14 +9,6 @@ namespace {
 
 constexpr size_t kMaxImpliedBounds = 24;
 constexpr int kSettlingRounds = 24;
-
-/// Whether reading one line makes it certain that a later one is read.
-bool leads_to(const Spec& spec, int earlier, int later) {
-  const Node& first = spec.nodes[earlier];
-  const Node& second = spec.nodes[later];
-  return earlier == later ||
-         (!second.is_operation() && second.parent == (first.is_operation() ? first.id : first.parent));
-}
 
 /// Fourier-Motzkin elimination: a field's lower and upper bounds must leave it a value, and that bounds
 /// the fields before it. From l < r and r <= n, l gets l <= n - 1.
@@ -38,7 +32,8 @@ void eliminate(Spec& spec, const Field& field) {
       if (!leads_to(spec, earlier.node, field.node) || (moves && earlier.node != field.node) ||
           earlier.bounds.size() >= kMaxImpliedBounds)
         continue;
-      add_bound(spec, last, form, (lower.last_slot == last ? lower : upper).origin, true);
+      if (!add_bound(spec, last, form, (lower.last_slot == last ? lower : upper).origin, true))
+        spec.ties.push_back(form);
     }
   }
 }
@@ -50,9 +45,18 @@ Range allowed_by(const Spec& spec, const Bound& bound) {
   return bound.is_lower() ? Range{-limit, kInfinity} : Range{-kInfinity, limit};
 }
 
+/// Only what runs to the end of a line or of the rounds can be empty, and only if a condition says so.
+bool may_be_empty(const Spec& spec, const Field& field) {
+  if (spec.whole) return spec.whole->fields[field.id].may_be_empty;
+  return (field.is_count || (field.ends_line && !field.is_array())) &&
+         std::any_of(field.bounds.begin(), field.bounds.end(),
+                     [](const Bound& bound) { return bound.is_lower() && !bound.implied; });
+}
+
 void tighten_field(Spec& spec, const Field& field) {
   Range& range = spec.slot_ranges[field.id];
-  if (field.is_string()) range.at_least(1);
+  if (field.is_string() || field.is_count) range.at_least(may_be_empty(spec, field) ? 0 : 1);
+  if (spec.nodes[field.node].is_count) range.at_most(kMaxCaseItems);
   Range listed = kNoValues;
   for (const std::string& word : field.words) listed.cover({word.size(), word.size()});
   for (const int choice : field.choices) listed.cover(spec.expressions.interval(choice, spec.slot_ranges));
@@ -63,6 +67,20 @@ void tighten_field(Spec& spec, const Field& field) {
     if (test.op != Op::less || field.is_array()) continue;
     cap_fields(spec, test.left,
                saturating_add(spec.expressions.interval(test.right, spec.slot_ranges).high, -1), field.node);
+  }
+}
+
+/// For what elimination has left that is no bound, such as 10^18 - p * q >= 0.
+void cap_by_room(Spec& spec, const Linear& room) {
+  int last = kNone;
+  spec.expressions.each_slot(room,
+                             [&](int slot) { last = spec.is_field(slot) ? std::max(last, slot) : last; });
+  for (const Linear::Part& part : room.parts) {
+    Linear rest = room;
+    const Int most =
+        rest.take(part.expression) < 0 ? spec.expressions.interval(rest, spec.slot_ranges).high : kInfinity;
+    if (most < kInfinity && !spec.fields[last].is_array())
+      cap_fields(spec, part.expression, floor_divide(most, -part.coefficient), spec.fields[last].node);
   }
 }
 
@@ -86,6 +104,7 @@ void settle_ranges(Spec& spec) {
         spec.slot_ranges[spec.element_index_slot] = {0, kGreatestValue};
       }
     }
+    for (const Linear& room : spec.ties) cap_by_room(spec, room);
     for (const auto& rule : spec.rules) rule->imply(spec);
     const auto same = [](const Range& a, const Range& b) { return a.low == b.low && a.high == b.high; };
     if (std::equal(before.begin(), before.end(), spec.slot_ranges.begin(), same)) break;
@@ -95,9 +114,20 @@ void settle_ranges(Spec& spec) {
 void check_bounded(const Spec& spec, const Field& field) {
   const Range& range = spec.slot_ranges[field.id];
   const std::string& name = field.name;
+  if (field.type == &kBigInteger && (field.least.empty() || field.greatest.empty())) {
+    throw SpecError(field.at, name + " has no " + (field.least.empty() ? "lower" : "upper") + " bound",
+                    "Add a condition such as 1 <= " + name + " < 10^100.");
+  }
+  if (field.is_count && range.high >= kInfinity)
+    throw SpecError(field.at, name + " has no upper bound", "Add a condition such as " + name + " <= 100.");
   if (field.is_string() && range.high >= kInfinity) {
-    throw SpecError(field.at, "the string " + name + " has no longest length",
-                    "Add a condition such as |" + name + "| <= 100.");
+    throw SpecError(
+        field.at, "the string " + name + " has no longest length",
+        field.is_array()
+            ? name + "[" + field.length.text +
+                  "] is that many words. For one word of that many letters, write  " + name + "  where |" +
+                  name + "| == " + field.length.text
+            : "Add a condition such as |" + name + "| <= 100, or for one letter |" + name + "| == 1.");
   }
   if (range.low <= -kInfinity || range.high >= kInfinity) {
     const std::string missing = range.low > -kInfinity   ? "upper bound"
@@ -107,20 +137,29 @@ void check_bounded(const Spec& spec, const Field& field) {
                     "Add a condition such as 1 <= " + name + " <= 100, or for a string " + name +
                         " in [a-z], |" + name + "| <= 100.");
   }
-  for (const Bound& bound : field.bounds) {
-    const Range own = allowed_by(spec, bound);
-    const bool beyond = bound.is_lower() ? own.low == range.low && own.low < kLeastValue
-                                         : own.high == range.high && own.high > kGreatestValue;
-    if (beyond && !bound.implied && bound.rest.parts.empty()) {
-      throw SpecError(
-          spec.origins[bound.origin],
-          name + (field.decimals > 0 ? ", without its decimal point," : "") + " can leave -2^63 .. 2^64-1",
-          ("Read a longer number as a string: " + name)
-              .append(" in [0-9], |")
-              .append(name)
-              .append("| <= 30."));
+}
+
+/// Finds the fields whose tightest bounds are constants that leave 64 bits.
+void check_widths(const Spec& spec) {
+  Widening widening;
+  for (const Field& field : spec.fields) {
+    const Range& range = spec.slot_ranges[field.id];
+    for (const Bound& bound : field.bounds) {
+      const Range own = allowed_by(spec, bound);
+      const bool beyond = bound.is_lower() ? own.low == range.low && own.low < kLeastValue
+                                           : own.high == range.high && own.high > kGreatestValue;
+      if (!beyond || bound.implied || !bound.rest.parts.empty()) continue;
+      if (field.type != &kInteger || field.is_count || field.digits > 0 || spec.whole) {
+        throw SpecError(spec.origins[bound.origin],
+                        (field.is_string() ? "the length of " : "") + field.name +
+                            (field.decimals > 0 ? ", without its decimal point," : "") +
+                            " can leave -2^63 .. 2^64-1",
+                        "Only a plain integer may do that.");
+      }
+      widening.fields.push_back(field.id);
     }
   }
+  if (!widening.fields.empty()) throw std::move(widening);
 }
 
 void check_not_empty(const Spec& spec, const Field& field) {
@@ -159,18 +198,83 @@ void find_moving_bounds(Spec& spec, Field& field) {
     if (!lower.is_lower() || !spec.is_field(lower.plain_slot)) continue;
     if (spec.fields[lower.plain_slot].node == field.node)
       field.at_least = std::max(field.at_least, lower.plain_slot);
-    for (const Bound& upper : field.moving_bounds) {
-      if (!field.is_string() || upper.is_lower() || upper.plain_slot != lower.plain_slot ||
-          upper.plain_offset != lower.plain_offset)
-        continue;
-      if (!spec.fields[lower.plain_slot].is_string() && !spec.fields[lower.plain_slot].is_array()) {
-        field.text_length = {spec.expressions.from_linear(upper.rest), "", lower.plain_slot, 1};
-      }
-    }
+  }
+  const std::optional<Linear> length = field.is_string() ? fixed_value(field) : std::nullopt;
+  if (!length || length->parts.size() != 1 || length->parts[0].coefficient < 0) return;
+  const Expression& driver = spec.expressions[length->parts[0].expression];
+  const auto id = static_cast<int>(driver.value);
+  if (driver.op == Op::slot && spec.is_field(id) && !spec.fields[id].is_string() &&
+      !spec.fields[id].is_array())
+    field.text_length = {spec.expressions.from_linear(*length), "", id, length->parts[0].coefficient};
+}
+
+void find_ties(Spec& spec, const Field& field) {
+  Expressions& pool = spec.expressions;
+  for (const Bound& bound : field.moving_bounds) {
+    Linear form = bound.rest;
+    if (!bound.implied && form.add({0, {{pool.slot(field.id), 1}}}, bound.coefficient))
+      spec.ties.push_back(form);
+  }
+  for (const Filter& filter : field.checks.filters) {
+    const Expression test = pool[filter.expression];
+    if (test.op != Op::less && test.op != Op::equal) continue;
+    spec.ties.push_back(pool.linear(pool.make(Op::subtract, test.right, test.left)));
+    spec.ties.back().constant -= test.op == Op::less ? 1 : 0;
+    if (test.op == Op::equal)
+      spec.ties.push_back(pool.linear(pool.make(Op::subtract, test.left, test.right)));
   }
 }
 
 }  // namespace
+
+bool leads_to(const Spec& spec, int earlier, int later) {
+  const Node& first = spec.nodes[earlier];
+  const Node& second = spec.nodes[later];
+  return earlier == later ||
+         (!second.is_operation() && second.parent == (first.is_operation() ? first.id : first.parent));
+}
+
+void imply_bound(Spec& spec, const Linear& form, int node, int origin) {
+  int last = kNone;
+  spec.expressions.each_slot(form, [&](int slot) { last = std::max(last, slot); });
+  if (spec.is_field(last) && !spec.fields[last].is_array() && leads_to(spec, spec.fields[last].node, node))
+    add_bound(spec, last, form, origin, true);
+}
+
+std::optional<Linear> fixed_value(const Field& field) {
+  for (const Bound& upper : field.bounds) {
+    for (const Bound& lower : field.bounds) {
+      Linear gap = upper.rest;
+      if (upper.coefficient == -1 && lower.coefficient == 1 && !upper.rest.parts.empty() &&
+          gap.add(lower.rest, 1) && gap.parts.empty() && gap.constant == 0)
+        return upper.rest;
+    }
+  }
+  return {};
+}
+
+int steady_bound(Binder& binder, int field, const Scope& scope, bool lower) {
+  Spec& spec = binder.spec;
+  const int first_inside = scope.repeat == kNone ? scope.field : spec.nodes[scope.repeat].first_field;
+  int tightest = kNone;
+  // In 1 <= k <= a, the far pair says nothing new of a.
+  for (const bool far : {false, true}) {
+    if (tightest != kNone) break;
+    for (const Bound& bound : spec.fields[field].bounds) {
+      bool steady = bound.coefficient == (lower ? 1 : -1) && !bound.implied &&
+                    bound.last_slot < first_inside && (binder.far_pairs.count(bound.origin) > 0) == far;
+      for (const int companion : spec.fields[field].companions) steady &= bound.last_slot != companion;
+      Linear limit;
+      if (!steady || !limit.add(bound.rest, -bound.coefficient)) continue;
+      const int own = limit.parts.empty() ? spec.expressions.constant(limit.constant)
+                                          : spec.expressions.from_linear(limit);
+      tightest = tightest == kNone
+                     ? own
+                     : binder.make(lower ? Op::maximum : Op::minimum, tightest, own, spec.fields[field].at);
+    }
+  }
+  return tightest;
+}
 
 bool add_bound(Spec& spec, int field, Linear form, int origin, bool implied) {
   Bound bound{form.take(spec.expressions.slot(field)), std::move(form), origin, implied};
@@ -208,6 +312,12 @@ void cap_fields(Spec& spec, int expression, Int most, int line) {
     if (right > -kInfinity) cap_fields(spec, node.left, saturate(most - right), line);
     if (left > -kInfinity) cap_fields(spec, node.right, saturate(most - left), line);
   } else if (left >= 0 && right >= 0 && most >= 0) {
+    if (node.op == Op::power ? right >= 2 : node.left == node.right) {
+      const double root =
+          std::pow(static_cast<double>(most), node.op == Op::power ? 1 / static_cast<double>(right) : 0.5);
+      // A little over, since the root is not exact.
+      cap_fields(spec, node.left, static_cast<Int>(root * (1 + 1e-12)), line);
+    }
     if (right > 0) cap_fields(spec, node.left, node.op == Op::power ? most : most / right, line);
     if (left > 0 && node.op == Op::multiply) cap_fields(spec, node.right, most / left, line);
   }
@@ -216,12 +326,17 @@ void cap_fields(Spec& spec, int expression, Int most, int line) {
 void settle_bounds(Spec& spec) {
   for (auto field = spec.fields.rbegin(); field != spec.fields.rend(); ++field) eliminate(spec, *field);
   settle_ranges(spec);
+  check_widths(spec);
   for (const Field& field : spec.fields) check_not_empty(spec, field);
   for (Field& field : spec.fields) {
     if (!spec.slot_ranges[field.id].empty()) check_bounded(spec, field);
     spec.slot_ranges[field.id].intersect({kLeastValue, kGreatestValue});
     field.range = spec.slot_ranges[field.id];
+    if (spec.nodes[field.node].is_count && field.range.high == kMaxCaseItems)
+      field.most_drawn = kMostDrawnRounds;
+    field.may_be_empty = may_be_empty(spec, field) && (spec.whole || field.range.low == 0);
     find_moving_bounds(spec, field);
+    find_ties(spec, field);
   }
 }
 

@@ -1,12 +1,14 @@
 #include <set>
 
 #include "spec/compile/constructs.hpp"
-#include "spec/limits.hpp"
+#include "spec/scanner.hpp"
 
 namespace lockstep::spec {
 namespace {
 
 constexpr int kStillOpen = 1 << 30;
+
+bool is_open_array(const Term& item) { return item.kind == Term::Kind::element && item.operands.empty(); }
 
 class LayoutMaker {
  public:
@@ -32,8 +34,10 @@ class LayoutMaker {
  private:
   size_t count_fields(const std::vector<Statement>& statements) {
     for (const Statement& statement : statements) {
+      field_count_ += statement.until ? 1 : 0;
       for (const Term& item : statement.items) {
         if (item.kind != Term::Kind::name && item.kind != Term::Kind::element) continue;
+        field_count_ += is_open_array(item) ? 1 : 0;
         if (++field_count_ > kMaxFields)
           throw SpecError(item.at, "a spec may have at most " + std::to_string(kMaxFields) + " fields",
                           "Use an array.");
@@ -56,12 +60,14 @@ class LayoutMaker {
         continue;
       }
       const bool lone = statement.kind == Statement::Kind::where;
+      if (statement.until) add_count_line(statement, parent);
       const int id = lone ? parent : add_node(statement, parent);
       for (const Condition& condition : statement.conditions)
         layout_.conditions.push_back({&condition, id, lone});
       if (lone) continue;
       block(id, statement.block);
       if (spec_.nodes[id].is_repeat()) close_repeat(spec_.nodes[id]);
+      if (statement.until && !statement.until->empty()) add_last_line(statement, parent);
     }
     spec_.nodes[parent].last = static_cast<int>(spec_.nodes.size()) - 1;
   }
@@ -79,23 +85,73 @@ class LayoutMaker {
                                      binder_.value(*statement.value, context)});
   }
 
-  int add_node(const Statement& statement, int parent) {
+  Node& new_node(Node::Kind kind, const Location& at, int parent) {
     const int id = static_cast<int>(spec_.nodes.size());
     spec_.nodes[parent].children.push_back(id);
     Node node;
-    node.at = statement.at;
-    node.id = id;
-    node.last = kStillOpen;
+    node.kind = kind;
+    node.at = at;
+    node.id = node.last = id;
     node.parent = parent;
     node.repeat = spec_.nodes[parent].is_repeat() ? parent : spec_.nodes[parent].repeat;
     node.first_field = static_cast<int>(spec_.fields.size());
-    spec_.nodes.push_back(std::move(node));
-    layout_.statements.push_back(&statement);
+    layout_.statements.push_back(nullptr);
+    return spec_.nodes.emplace_back(std::move(node));
+  }
+
+  Field& new_field(Node& line, const std::string& name, const Location& at) {
+    Field& field = spec_.fields.emplace_back(
+        Field{name, at, static_cast<int>(spec_.fields.size()), line.id, line.field_count++});
+    field.hidden = line.hidden;
+    return field;
+  }
+
+  Extent new_count(Node& line, const std::string& name, const Location& at) {
+    Field& count = new_field(line, name, at);
+    count.is_count = true;
+    count.hidden = line.hidden && !line.is_count;
+    return {spec_.expressions.slot(count.id), name, count.id, 1};
+  }
+
+  void add_count_line(const Statement& repeat, int parent) {
+    Node& line = new_node(Node::Kind::line, repeat.at, parent);
+    line.hidden = line.is_count = true;
+    rounds_ = new_count(line, "rounds", repeat.at);
+  }
+
+  void add_last_line(const Statement& repeat, int parent) {
+    Node& line = new_node(Node::Kind::line, repeat.at, parent);
+    for (const std::string& token : repeat.until.value()) {
+      const auto number = scan_number(token, 0);
+      line.items.push_back({kNone, token, number ? std::optional(number->value) : std::nullopt});
+    }
+  }
+
+  void repeat(Node& node, const Statement& statement) {
+    node.kind = Node::Kind::repeat;
+    node.index_slot = binder_.add_slot();
+    if (!statement.name.word.empty())
+      binder_.declare(
+          statement.name,
+          {Symbol::Kind::round, kNone, node.id + 1, node.id, {spec_.expressions.slot(node.index_slot)}});
+    if (!statement.until) return;
+    node.until = statement.until;
+    node.count = rounds_;
+    const Symbol count{Symbol::Kind::field, rounds_.driver, node.id - 1, node.id};
+    binder_.declare({Term::Kind::name, node.at, statement.word}, count);
+    const Symbol* own = binder_.find("rounds", node.id);
+    if (own == nullptr || (own->kind == Symbol::Kind::field && spec_.fields[own->id].is_count))
+      binder_.declare({Term::Kind::name, node.at, "rounds"}, count);
+  }
+
+  int add_node(const Statement& statement, int parent) {
+    const int id = new_node(Node::Kind::state, statement.at, parent).id;
+    spec_.nodes[id].last = kStillOpen;
+    layout_.statements[id] = &statement;
     if (statement.kind == Statement::Kind::line) {
       line(spec_.nodes[id], statement);
     } else if (statement.kind == Statement::Kind::repeat) {
-      spec_.nodes[id].kind = Node::Kind::repeat;
-      spec_.nodes[id].index_slot = binder_.add_slot();
+      repeat(spec_.nodes[id], statement);
     } else {
       const auto declare = statement.word == "counter"  ? declare_counter
                            : statement.word == "forest" ? declare_forest
@@ -104,7 +160,6 @@ class LayoutMaker {
       symbol.node = id + 1;
       symbol.block = parent;
       binder_.declare(statement.name, symbol);
-      spec_.nodes[id].kind = Node::Kind::state;
       spec_.nodes[id].scoped_rules.push_back(symbol.id);
     }
     return id;
@@ -113,6 +168,7 @@ class LayoutMaker {
   void line(Node& node, const Statement& statement) {
     node.kind = Node::Kind::line;
     node.label = statement.word;
+    node.hidden = statement.hidden;
     if (node.is_operation()) {
       if (!spec_.nodes[node.parent].is_repeat()) {
         throw SpecError(node.at, "an operation stands directly in a repeat",
@@ -123,15 +179,23 @@ class LayoutMaker {
     for (const Term& item : statement.items) {
       if (item.kind == Term::Kind::text) node.items.push_back({kNone, item.word});
       if (item.kind == Term::Kind::number) node.items.push_back({kNone, to_string(item.value), item.value});
-      if (item.kind != Term::Kind::name && item.kind != Term::Kind::element) continue;
-      Field field{item.word, item.at, static_cast<int>(spec_.fields.size()), node.id, node.field_count++};
-      // The real length waits for the fields' types; any expression marks it as an array until then.
-      if (item.kind == Term::Kind::element) field.length.expression = spec_.expressions.constant(0);
-      binder_.declare(item,
-                      {Symbol::Kind::field, field.id, node.id, node.is_operation() ? node.id : node.parent});
-      node.items.push_back({field.id});
-      spec_.fields.push_back(std::move(field));
+      if (item.kind == Term::Kind::name || item.kind == Term::Kind::element) field(node, item);
+      node.items.back().glued = item.glued;
+      if (item.glued) (node.items.end() - 2)->joins = true;
     }
+  }
+
+  void field(Node& line, const Term& item) {
+    Extent length;
+    // The real length waits for the fields' types; any expression marks it as an array until then.
+    if (item.kind == Term::Kind::element) length.expression = spec_.expressions.constant(0);
+    if (is_open_array(item)) length = new_count(line, "len(" + item.word + ")", item.at);
+    Field& field = new_field(line, item.word, item.at);
+    field.length = length;
+    field.ends_line = is_open_array(item);
+    binder_.declare(item,
+                    {Symbol::Kind::field, field.id, line.id, line.is_operation() ? line.id : line.parent});
+    line.items.push_back({field.id});
   }
 
   void close_repeat(Node& repeat) {
@@ -143,7 +207,7 @@ class LayoutMaker {
       const Node& child = spec_.nodes[id];
       if (repeat.head == kNone && child.kind != Node::Kind::state)
         repeat.head = child.is_line() ? id : repeat.id;
-      if (!child.is_line() || child.items[0].field != kNone) continue;
+      if (!child.is_printed() || layout_.statements[id] == nullptr || child.items[0].field != kNone) continue;
       if (tagged != nullptr && tagged->items[0].literal != child.items[0].literal) {
         throw SpecError(
             child.at,
@@ -175,10 +239,18 @@ class LayoutMaker {
       for (const int id : repeat.operations) {
         const std::vector<Item>& items = spec_.nodes[id].items;
         const Item* item = repeat.tag_position < items.size() ? &items[repeat.tag_position] : nullptr;
-        reachable &= item != nullptr && (item->field == kNone || !spec_.fields[item->field].is_array());
-        if (item != nullptr && item->field == kNone) tags.insert(item->literal);
+        reachable &= item != nullptr && !item->glued &&
+                     (item->field == kNone || !spec_.fields[item->field].is_array());
+        if (item != nullptr && item->field == kNone && !item->glued) tags.insert(item->literal);
       }
-      if (tags.size() == repeat.operations.size()) return;
+      const auto begins_another = [&](int id) {
+        const Item& tag = spec_.nodes[id].items[repeat.tag_position];
+        const auto next = tags.upper_bound(tag.literal);
+        return tag.joins && next != tags.end() && next->rfind(tag.literal, 0) == 0;
+      };
+      if (tags.size() == repeat.operations.size() &&
+          std::none_of(repeat.operations.begin(), repeat.operations.end(), begins_another))
+        return;
     }
     throw SpecError(
         spec_.nodes[repeat.operations.back()].at, "these operations cannot be told apart",
@@ -189,6 +261,7 @@ class LayoutMaker {
   Spec& spec_;
   Layout layout_;
   size_t field_count_ = 0;
+  Extent rounds_;  ///< of the open repeat that is about to be made
 };
 
 Extent bind_extent(Binder& binder, const Term& term, int node, int first_unread) {
@@ -230,8 +303,10 @@ void bind_extents(Binder& binder, const Layout& layout) {
   Spec& spec = binder.spec;
   for (Node& node : spec.nodes) {
     const Statement* statement = layout.statements[node.id];
+    if (statement == nullptr) continue;
     if (node.kind == Node::Kind::state && statement->value) start_counter(binder, *statement, node.id);
-    if (node.is_repeat()) {
+    if (node.until) spec.slot_sources[node.index_slot] = node.count.expression;
+    if (node.is_repeat() && !node.until) {
       each_name(*statement->value, [&](const Term& name, bool) {
         const Symbol* symbol = binder.find(name.word, node.id);
         if (symbol != nullptr && symbol->block == node.id) binder.unknown_name(name, node.id);
@@ -241,7 +316,7 @@ void bind_extents(Binder& binder, const Layout& layout) {
     }
     for (size_t i = 0; i < node.items.size(); ++i) {
       const int field = node.items[i].field;
-      if (field == kNone || !spec.fields[field].is_array()) continue;
+      if (field == kNone || !spec.fields[field].is_array() || spec.fields[field].ends_line) continue;
       spec.fields[field].length = bind_extent(binder, statement->items[i].operands[0], node.id, field);
     }
   }

@@ -51,6 +51,8 @@ class CollectionRule : public CopyableRule<CollectionRule> {
     return true;
   }
 
+  bool holds(Walk& walk, int site) override { return bag_.count(codes_.encode(walk, sites_[site].key)) > 0; }
+
   void undo(Walk& /*walk*/, const Change& undone) override {
     change(static_cast<uint64_t>(undone.first), -static_cast<int>(undone.second));
   }
@@ -106,6 +108,18 @@ class CollectionRule : public CopyableRule<CollectionRule> {
   uint64_t habit_ = 0;
 };
 
+int collection_named(const Binder& binder, const Placement& placement) {
+  const Term& name = placement.condition.state.value();
+  const Symbol& symbol = binder.require(name, placement.line);
+  if (symbol.kind != Symbol::Kind::collection) {
+    throw SpecError(name.at,
+                    name.word + " is not a set or a multiset" +
+                        (placement.condition.word.back() == 'n' ? ", nor an array" : ""),
+                    "Declare one before the repeat:  set " + name.word);
+  }
+  return symbol.id;
+}
+
 }  // namespace
 
 Symbol declare_collection(Binder& binder, const Statement& statement) {
@@ -114,16 +128,24 @@ Symbol declare_collection(Binder& binder, const Statement& statement) {
 }
 
 void bind_member(Binder& binder, const Placement& placement) {
-  const Term& name = *placement.condition.state;
-  const Symbol& symbol = binder.require(name, placement.line);
-  if (symbol.kind != Symbol::Kind::collection) {
-    throw SpecError(name.at, name.word + " is not a set or a multiset",
-                    "Declare one before the repeat:  set " + name.word);
-  }
+  const int rule = collection_named(binder, placement);
   const Key key = Key::bind(binder, placement);
-  binder.attach(placement, symbol.id,
-                binder.rule<CollectionRule>(symbol.id).add_site(key, placement.condition.word), key.fields);
+  binder.attach(placement, rule, binder.rule<CollectionRule>(rule).add_site(key, placement.condition.word),
+                key.fields);
   binder.note(placement);
+}
+
+int member_test(Binder& binder, const Placement& placement, Context& context) {
+  Expressions& pool = binder.spec.expressions;
+  const int rule = collection_named(binder, placement);
+  const Key key = Key::bind(binder, placement);
+  // The element's position stands for the set here: it marks the test as one that changes from line to line.
+  int read = pool.slot(binder.spec.element_index_slot);
+  for (const int field : key.fields) {
+    binder.value({Term::Kind::name, key.at, binder.spec.fields[field].name}, context);
+    read = pool.make(Op::add, read, pool.slot(field));
+  }
+  return pool.make({Op::ask, read, pool.constant(binder.rule<CollectionRule>(rule).add_site(key, "")), rule});
 }
 
 }  // namespace lockstep::spec

@@ -1,9 +1,16 @@
 // A comparison becomes a bound on the last field that it reads if it is linear in that field, and a
 // filter otherwise.
+#include <utility>
+
 #include "spec/compile/constructs.hpp"
 
 namespace lockstep::spec {
 namespace {
+
+int relation(Expressions& pool, int left, const std::string& word, int right) {
+  if (word == "<=") return pool.make(Op::less, left, pool.make(Op::add, right, pool.constant(1)));
+  return pool.make(word == "<" ? Op::less : word == "==" ? Op::equal : Op::unequal, left, right);
+}
 
 class ComparisonBinder {
  public:
@@ -16,33 +23,49 @@ class ComparisonBinder {
 
   void add(int left, const std::string& word, int right) {
     const int difference = pool_.make(Op::subtract, right, left);
-    check_counters_unchanged(binder_, placement_, difference);
-    binder_.go_together(arrays_, placement_.condition.at);
-    anchor_ = binder_.last_field(difference);
-    on_line_ = anchor_ != kNone && spec_.fields[anchor_].node == placement_.line;
-    after_arrays_ =
-        !arrays_.empty() && !(on_line_ && anchor_ == *std::max_element(arrays_.begin(), arrays_.end()));
-    if (on_line_ && spec_.fields[anchor_].is_array() &&
-        std::count(arrays_.begin(), arrays_.end(), anchor_) == 0) {
-      // It reads only chosen elements of the last array, so it waits until that is whole.
-      anchor_ = kNone;
-      closing_ = true;
-    }
-    note_modulus(difference);
-    if (word == "!=") return filter(pool_.make(Op::unequal, left, right));
+    locate(difference);
+    if (word == "!=") return filter(relation(pool_, left, word, right), false);
     Linear form = pool_.linear(difference);
     if (word == "<") form.constant -= 1;
     bool bounds = at_least_zero(form, 0);
     if (word == "==") bounds &= at_least_zero(pool_.linear(pool_.make(Op::subtract, left, right)), 0);
-    if (bounds) return;
-    if (word == "==") return filter(pool_.make(Op::equal, left, right));
-    filter(pool_.make(Op::less, left, word == "<" ? right : pool_.make(Op::add, right, pool_.constant(1))));
+    if (!bounds) filter(relation(pool_, left, word, right), false);
+  }
+
+  void add_test(int test, bool limits) {
+    locate(test);
+    filter(test, limits);
   }
 
  private:
+  /// Finds when an expression can be worked out.
+  void locate(int expression) {
+    check_counters_unchanged(binder_, placement_, expression);
+    binder_.go_together(arrays_, placement_.condition.at);
+    anchor_ = binder_.last_field(expression);
+    on_line_ = anchor_ != kNone && spec_.fields[anchor_].node == placement_.line;
+    after_arrays_ =
+        !arrays_.empty() && !(on_line_ && anchor_ == *std::max_element(arrays_.begin(), arrays_.end()));
+    const auto runs_over_anchor = [&](const Expression& node) {
+      if (node.op == Op::member) return node.value == anchor_;
+      if (!is_fold(node.op)) return false;
+      const std::vector<int>& fields = pool_.array_lists[static_cast<size_t>(node.value)];
+      return std::count(fields.begin(), fields.end(), anchor_) > 0;
+    };
+    if (on_line_ && spec_.fields[anchor_].is_array() &&
+        (std::count(arrays_.begin(), arrays_.end(), anchor_) == 0 ||
+         pool_.any(expression, runs_over_anchor))) {
+      // It reads chosen elements of the last array, or all at once, so it waits until that is whole.
+      awaited_ = std::exchange(anchor_, kNone);
+      after_arrays_ = !arrays_.empty();
+    }
+    note_modulus(expression);
+  }
+
   /// Adds form >= 0 as bounds. Returns false if they do not say all of it.
   bool at_least_zero(Linear form, int splits) {
     constexpr int kMaxSplits = 4;
+    if (awaited_ != kNone && !after_arrays_) steer_extremes(binder_, placement_, form, awaited_);
     if (anchor_ == kNone || !on_line_) return false;
     // x <= min(a, b) is two bounds, and so is |x| <= a.
     for (const Linear::Part part : form.parts) {
@@ -76,11 +99,27 @@ class ComparisonBinder {
     return add_bound(spec_, last, form, placement_.origin, false);
   }
 
-  void filter(int test) {
-    if (after_arrays_) test = binder_.fold(Op::least, test, arrays_);
+  void filter(int test, bool limits) {
     Checks& checks =
-        closing_ ? spec_.nodes[placement_.line].closing : binder_.checks(placement_.line, anchor_);
-    checks.filters.push_back({test, placement_.origin});
+        awaited_ != kNone ? spec_.nodes[placement_.line].closing : binder_.checks(placement_.line, anchor_);
+    checks.filters.push_back(
+        {after_arrays_ ? binder_.fold(Op::least, test, arrays_) : test, placement_.origin});
+    if (awaited_ != kNone && !after_arrays_) steer_whole_array(binder_, placement_, test, awaited_);
+    if (on_line_ && anchor_ != kNone && !after_arrays_) {
+      steer_by_remainder(binder_, placement_, test, anchor_, kNone);
+      steer_text(binder_, placement_, test, anchor_);
+      if (pool_[test].op != Op::unequal) steer_by_region(binder_, placement_, test, anchor_, arrays_, limits);
+    }
+    if (!limits) return;
+    std::set<int> earlier;
+    pool_.each_slot(test, [&](int slot) {
+      // An array may be empty, and then the condition says nothing of a single field beside it.
+      const bool bound = arrays_.empty() || std::count(arrays_.begin(), arrays_.end(), slot) > 0;
+      if (spec_.is_field(slot) && slot != anchor_ && slot != awaited_ && bound &&
+          leads_to(spec_, spec_.fields[slot].node, placement_.line))
+        earlier.insert(slot);
+    });
+    for (const int field : earlier) steer_by_region(binder_, placement_, test, field, arrays_, true);
   }
 
   void note_modulus(int expression) {
@@ -98,7 +137,7 @@ class ComparisonBinder {
   int anchor_ = kNone;
   bool on_line_ = false;
   bool after_arrays_ = false;  ///< it must hold for each element of arrays that are whole by then
-  bool closing_ = false;
+  int awaited_ = kNone;
 };
 
 struct Side {
@@ -148,10 +187,15 @@ std::pair<int, int> comparable(Binder& binder, const Term& left, const Term& rig
   Value b = binder.value(right, context);
   refuse_misread_bound(binder, {left, a}, {right, b}, context, at);
   refuse_misread_bound(binder, {right, b}, {left, a}, context, at);
-  binder.align(a, b, at);
-  if (a.type != Value::Type::text) return {a.expression, b.expression};
-  return {binder.spec.expressions.make(Op::compare_text, a.expression, b.expression),
-          binder.spec.expressions.constant(0)};
+  // Such a constant is too large to be a bound, and is as good as any other beyond 64 bits.
+  for (auto [own, other] : {std::pair{&a, &b}, std::pair{&b, &a}}) {
+    const Expressions& pool = binder.spec.expressions;
+    const Expression& node = pool[other->expression];
+    const bool is_field = pool[node.op == Op::absolute ? node.left : other->expression].op == Op::slot;
+    const auto digits = binder.digits_of(*own);
+    if (is_field && digits && digits->size() > 34) *own = binder.big_constant(*digits);
+  }
+  return binder.comparable(a, b, at);
 }
 
 /// A test of two tuples: by dictionary order, or as sets.
@@ -181,6 +225,10 @@ int tuple_test(Binder& binder, const Condition& condition, Context& context) {
   return condition.word == "!=" ? pool.make(Op::equal, holds, pool.constant(0)) : holds;
 }
 
+bool is_tuple(const Term& term) {
+  return term.kind == Term::Kind::tuple || term.kind == Term::Kind::unordered;
+}
+
 }  // namespace
 
 void add_comparison(Binder& binder, const Placement& placement, int left, const std::string& word, int right,
@@ -188,19 +236,43 @@ void add_comparison(Binder& binder, const Placement& placement, int left, const 
   ComparisonBinder(binder, placement, arrays).add(left, word, right);
 }
 
+void add_test(Binder& binder, const Placement& placement, int test, const Context& context, bool limits) {
+  ComparisonBinder(binder, placement, context.arrays)
+      .add_test(guarded(binder.spec.expressions, test, context), limits);
+}
+
+int guarded(Expressions& pool, int test, const Context& context) {
+  for (const int guard : std::set(context.guards.begin(), context.guards.end()))
+    test = pool.make(Op::or_else, pool.make(Op::equal, guard, pool.constant(0)), test);
+  return test;
+}
+
+int comparison_test(Binder& binder, const Condition& condition, Context& context) {
+  if (is_tuple(condition.terms[0])) return tuple_test(binder, condition, context);
+  context.reads_decimals = condition.implied;
+  const auto [left, right] =
+      comparable(binder, condition.terms[0], condition.terms[1], context, condition.at);
+  return relation(binder.spec.expressions, left, condition.word, right);
+}
+
 void bind_comparison(Binder& binder, const Placement& placement) {
   const Condition& condition = placement.condition;
+  if (bind_big_comparison(binder, placement)) return;
   Context context = binder.context(condition.terms, placement.line);
-  const Term::Kind kind = condition.terms[0].kind;
-  if (kind == Term::Kind::tuple || kind == Term::Kind::unordered) {
+  if (is_tuple(condition.terms[0])) {
     const int test = tuple_test(binder, condition, context);
-    add_comparison(binder, placement, test, "!=", binder.spec.expressions.constant(0), context.arrays);
+    add_test(binder, placement,
+             binder.spec.expressions.make(Op::unequal, test, binder.spec.expressions.constant(0)), context,
+             false);
   } else {
     // In 0.5 <= x <= n, with x a decimal, the pair 0.5 <= n is no slip.
     context.reads_decimals = condition.implied;
     const auto [left, right] =
         comparable(binder, condition.terms[0], condition.terms[1], context, condition.at);
-    add_comparison(binder, placement, left, condition.word, right, context.arrays);
+    context.guards.empty()
+        ? add_comparison(binder, placement, left, condition.word, right, context.arrays)
+        : add_test(binder, placement, relation(binder.spec.expressions, left, condition.word, right), context,
+                   false);
   }
   binder.note(placement, context.arrays.empty() ? "" : "for each element");
 }

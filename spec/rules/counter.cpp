@@ -32,6 +32,9 @@ class CounterRule : public CopyableRule<CounterRule> {
     spec.slot_ranges[slot].intersect(reach);
   }
 
+  bool is_read() const override { return true; }
+  int slot_written() const override { return slot; }
+
   void reset(Walk& walk) override {
     walk.slots[slot] = saturate(walk.evaluate(walk.spec.slot_sources[slot]));
   }
@@ -67,6 +70,7 @@ void start_counter(Binder& binder, const Statement& statement, int node) {
 
 void check_counters_unchanged(Binder& binder, const Placement& placement, int expression) {
   for (const Hook& hook : binder.spec.nodes[placement.line].closing.hooks) {
+    if (binder.spec.rules[hook.rule]->slot_written() == kNone) continue;
     const auto& counter = binder.rule<CounterRule>(hook.rule);
     const bool same_clause = !placement.lone && counter.steps[hook.site].written_on == placement.written_on;
     if (same_clause && binder.spec.expressions.reads(expression, counter.slot)) {

@@ -1,4 +1,4 @@
-// distinct x, distinct (u, v), distinct {u, v}.
+// distinct x, distinct (u, v), distinct {u, v}, distinct x except -1; and permutation p.
 #include <utility>
 
 #include "spec/compile/constructs.hpp"
@@ -11,7 +11,9 @@ class DistinctRule : public CopyableRule<DistinctRule> {
  public:
   explicit DistinctRule(const Scope& scope) : scope_(scope) {}
 
-  int add_site(Key key) {
+  /// `exempt` tests whether the present key may repeat.
+  int add_site(Key key, int exempt) {
+    exempt_.push_back(exempt);
     keys_.push_back(std::move(key));
     return static_cast<int>(keys_.size()) - 1;
   }
@@ -23,7 +25,7 @@ class DistinctRule : public CopyableRule<DistinctRule> {
   }
 
   void reset(Walk& walk) override {
-    seen_.reset(scope_.repeat == kNone ? walk.array_length : walk.rounds[scope_.repeat]);
+    seen_.reset(walk.length(scope_));
     codes_.reset();
     links_.resize(keys_[0].fields.size() == 1 ? 0 : 2 * keys_.size());
     for (KeyTable& table : links_) table.reset(0);
@@ -33,6 +35,7 @@ class DistinctRule : public CopyableRule<DistinctRule> {
   }
 
   bool apply(Walk& walk, int site) override {
+    if (exempt_[site] != kNone && walk.evaluate(exempt_[site]) != 0) return true;
     const uint64_t code = codes_.encode(walk, keys_[site]);
     if (walk.hurried) {
       put_off_.push_back(code);
@@ -114,6 +117,7 @@ class DistinctRule : public CopyableRule<DistinctRule> {
 
   Scope scope_;
   std::vector<Key> keys_;
+  std::vector<int> exempt_;
   KeyCodes codes_;
   KeyTable seen_;
   std::vector<KeyTable> links_;  ///< for keys of several parts; a single value has its link in seen_
@@ -128,8 +132,43 @@ void bind_distinct(Binder& binder, const Placement& placement) {
   const Key key = Key::bind(binder, placement);
   const Scope scope = binder.scope(placement, key.fields, false);
   const int rule = binder.scoped_rule(placement, scope, DistinctRule(scope));
-  binder.attach(placement, rule, binder.rule<DistinctRule>(rule).add_site(key), key.fields);
+  int exempt = kNone;
+  if (const Condition& condition = placement.condition; condition.terms.size() > 1) {
+    Context context = binder.context(condition.terms, placement.line);
+    exempt = comparison_test(binder, {"==", condition.terms, condition.at}, context);
+    if (binder.last_field(exempt) > key.last() || !context.guards.empty())
+      throw SpecError(condition.terms[1].at,
+                      "the value that may repeat must be known before " + key.at.text());
+  }
+  binder.spec.fields[key.last()].is_distinct = exempt == kNone;
+  binder.attach(placement, rule, binder.rule<DistinctRule>(rule).add_site(key, exempt), key.fields);
   binder.note(placement, binder.name_of(scope));
+}
+
+void bind_permutation(Binder& binder, const Placement& placement) {
+  Spec& spec = binder.spec;
+  const Location& at = placement.condition.at;
+  const Field& field = spec.fields[binder.field(placement.condition.terms[0], placement.line)];
+  const Scope scope = binder.scope(placement, {field.id}, false);
+  const int count = binder.count_of(scope, field.id);
+  if (field.type != &kInteger)
+    throw SpecError(at, "a permutation is made of integers", "Write distinct " + field.name + ".");
+  if (count == kNone)
+    throw SpecError(at, "the number of these values is not known in advance",
+                    "Bound them, and write distinct " + field.name + ".");
+  Expressions& pool = spec.expressions;
+  int first = steady_bound(binder, field.id, scope, true);
+  if (first == kNone) first = pool.constant(1);
+  const int beyond = pool.make(Op::add, first, count);
+  const int last = steady_bound(binder, field.id, scope, false);
+  if (last != kNone) {
+    const int room = pool.make(Op::subtract, pool.make(Op::add, last, pool.constant(1)), beyond);
+    imply_bound(spec, pool.linear(room), scope.repeat == kNone ? field.node : scope.repeat, placement.origin);
+  }
+  const std::vector<int> arrays(field.is_array() ? 1 : 0, field.id);
+  add_comparison(binder, placement, first, "<=", pool.slot(field.id), arrays);
+  add_comparison(binder, placement, pool.slot(field.id), "<", beyond, arrays);
+  bind_distinct(binder, placement);
 }
 
 }  // namespace lockstep::spec

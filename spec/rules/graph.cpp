@@ -1,8 +1,9 @@
-// tree, connected and dag: a repeat's rows, read as edges.
+// tree, connected and dag: a repeat's rows, or an array's elements, read as edges.
 #include <utility>
 
 #include "spec/compile/constructs.hpp"
 #include "spec/limits.hpp"
+#include "spec/rules/ends.hpp"
 #include "spec/rules/keys.hpp"
 
 namespace lockstep::spec {
@@ -13,20 +14,18 @@ class SpanningRule : public CopyableRule<SpanningRule> {
  public:
   SpanningRule(const Scope& scope, bool tree) : scope_(scope), tree_(tree) {}
 
-  int add_site(const Spec& spec, Key key) {
-    one_per_round_ &= spec.nodes[spec.fields[key.last()].node].repeat == scope_.repeat;
-    keys_.push_back(std::move(key));
-    return static_cast<int>(keys_.size()) - 1;
+  int add_site(const Ends& ends) {
+    one_per_round_ &= ends.once_a_round;
+    sites_.push_back(ends);
+    return static_cast<int>(sites_.size()) - 1;
   }
 
   void reset(Walk& walk) override {
     vertices_ = kNoValues;
-    for (const Key& key : keys_) {
-      for (const int field : key.fields) vertices_.cover(walk.whole_range(field, scope_));
-    }
+    for (const Ends& ends : sites_) vertices_.cover(ends.vertices(walk));
     parts_ = std::max<Int>(vertices_.high - vertices_.low + 1, 0);
     // With too few edges the answer is known, and a huge claimed size must allocate nothing.
-    too_few_ = parts_ > (one_per_round_ ? walk.rounds[scope_.repeat] + 1 : Int{kMaxCaseItems});
+    too_few_ = parts_ > (one_per_round_ ? walk.length(scope_) + 1 : Int{kMaxCaseItems});
     sets_.reset(too_few_ ? 0 : static_cast<size_t>(parts_));
     apart_ = 0;
     put_off_.clear();
@@ -35,13 +34,15 @@ class SpanningRule : public CopyableRule<SpanningRule> {
   bool apply(Walk& walk, int site) override {
     if (too_few_) return false;
     if (parts_ == 1 && !tree_) return true;
+    const Int from = sites_[site].at(walk, 0);
+    const Int to = sites_[site].at(walk, 1);
+    if (walk.fault != nullptr || !vertices_.contains(from) || !vertices_.contains(to)) return false;
     if (walk.hurried) {
-      put_off_.emplace_back(walk.slots[keys_[site].fields[0]] - vertices_.low,
-                            walk.slots[keys_[site].fields[1]] - vertices_.low);
+      put_off_.emplace_back(from - vertices_.low, to - vertices_.low);
       return true;
     }
-    const int a = root(walk.slots[keys_[site].fields[0]]);
-    const int b = root(walk.slots[keys_[site].fields[1]]);
+    const int a = root(from);
+    const int b = root(to);
     const bool must_join =
         walk.mode != Walk::Mode::read && one_per_round_ && walk.remaining(scope_) < parts_ - 1;
     if (a == b) return !tree_ && !must_join;
@@ -72,7 +73,7 @@ class SpanningRule : public CopyableRule<SpanningRule> {
   std::string explain(Walk& walk, int site) override {
     const std::string all = to_string(vertices_.low) + " .. " + to_string(vertices_.high);
     if (too_few_) return "there are too few edges to join the vertices " + all;
-    if (site != kNone) return "the edge " + keys_[site].show(walk) + " closes a cycle";
+    if (site != kNone) return "the edge " + sites_[site].show(walk) + " closes a cycle";
     if (parts_ <= 1) return "an edge closes a cycle";
     return "no path joins " + to_string(vertices_.low) + " and " + to_string(first_apart());
   }
@@ -80,21 +81,25 @@ class SpanningRule : public CopyableRule<SpanningRule> {
   Guidance guide(Walk& walk, int site, const Range& /*range*/, bool blamed) override {
     if (too_few_ || (tree_ && parts_ <= 1)) return Guidance::impossible;
     if (blamed && parts_ > 1) {
+      // The same vertex again may be one that another condition has no room at.
+      if (walk.fresh) apart_ = (apart_ + 1) % static_cast<int>(vertices_.high - vertices_.low + 1);
       const Int apart = first_apart();
-      keys_[site].wish_pair(walk, walk.random.within({vertices_.low, std::max(vertices_.low, apart - 1)}),
-                            apart);
+      sites_[site].wish(walk, walk.random.within({vertices_.low, std::max(vertices_.low, apart - 1)}), apart);
     }
     return Guidance::none;
   }
 
   Mend mend(Walk& walk, int site, const Range& range, Int& value) override {
     if (too_few_ || parts_ <= 1) return Mend::hopeless;
-    const Key& key = keys_[site];
-    const int other = root(walk.slots[key.fields[0] + key.fields[1] - key.last()]);
-    for (const Int candidate :
-         {walk.fresh ? walk.random.within(range) : range.low, vertices_.low, first_apart()}) {
-      if (!range.contains(candidate) || root(candidate) == other) continue;
-      value = candidate;
+    const Ends& ends = sites_[site];
+    const Int other = ends.at(walk, 1 - ends.moving(walk.spec));
+    if (!vertices_.contains(other)) return Mend::hopeless;
+    const Int shift = ends.value_for(walk, 0);
+    for (const Int vertex :
+         {(walk.fresh ? walk.random.within(range) : range.low) - shift, vertices_.low, first_apart()}) {
+      if (!range.contains(vertex + shift) || !vertices_.contains(vertex) || root(vertex) == root(other))
+        continue;
+      value = vertex + shift;
       return Mend::moved;
     }
     return Mend::hopeless;
@@ -112,7 +117,7 @@ class SpanningRule : public CopyableRule<SpanningRule> {
 
   Scope scope_;
   bool tree_;
-  std::vector<Key> keys_;
+  std::vector<Ends> sites_;
   bool one_per_round_ = true;
   Range vertices_;
   DisjointSets sets_;
@@ -128,29 +133,36 @@ class DagRule : public CopyableRule<DagRule> {
  public:
   explicit DagRule(const Scope& scope) : scope_(scope) {}
 
-  int add_site(const Spec& /*spec*/, Key key) {
-    keys_.push_back(std::move(key));
-    return static_cast<int>(keys_.size()) - 1;
+  int add_site(const Ends& ends) {
+    sites_.push_back(ends);
+    return static_cast<int>(sites_.size()) - 1;
   }
 
   void reset(Walk& walk) override {
     constexpr Int kSearchedEdges = 1000;
-    searched_ = walk.rounds[scope_.repeat] <= kSearchedEdges;
+    searched_ = walk.length(scope_) <= (sites_[0].once_a_round ? kSearchedEdges : kSearchedEdges / 10);
     Range labels = kNoValues;
-    for (const Key& key : keys_) labels.cover(key.hull(walk.spec));
+    for (const Ends& ends : sites_) {
+      for (const int end : ends.expressions)
+        labels.cover(walk.spec.expressions.interval(end, walk.spec.slot_ranges));
+    }
     numbers_.reset(labels);
     newest_.clear();
     edges_.clear();
-    first_label_ = walk.steady_range(walk.spec.fields[keys_[0].fields[0]], scope_).low;
+    if (sites_[0].are_fields())
+      first_label_ = walk.steady_range(walk.spec.fields[sites_[0].fields[0]], scope_).low;
   }
 
   bool apply(Walk& walk, int site) override {
-    const Int from = walk.slots[keys_[site].fields[0]];
-    const Int to = walk.slots[keys_[site].fields[1]];
+    const Int from = sites_[site].at(walk, 0);
+    const Int to = sites_[site].at(walk, 1);
     const uint32_t a = numbers_(from);
     const uint32_t b = numbers_(to);
     newest_.resize(numbers_.size(), kNone);
-    if (a == b || (searched_ ? reaches(b, a) : walk.fresh && rank(walk, from) > rank(walk, to))) {
+    // An edge whose end is its position cannot be turned round, so the first one sets the direction.
+    if (edges_.empty()) falling_ = !sites_[site].are_fields() && from > to;
+    if (a == b ||
+        (searched_ ? reaches(b, a) : walk.fresh && (rank(walk, from) > rank(walk, to)) != falling_)) {
       refused_ = {from, to};
       return false;
     }
@@ -182,19 +194,19 @@ class DagRule : public CopyableRule<DagRule> {
 
   std::string explain(Walk& walk, int site) override {
     return site == kNone ? "the edges form a cycle"
-                         : "the edge " + keys_[site].show(walk) + " closes a cycle";
+                         : "the edge " + sites_[site].show(walk) + " closes a cycle";
   }
 
   Guidance guide(Walk& walk, int site, const Range& /*range*/, bool blamed) override {
-    if (blamed && refused_.first != refused_.second) {
-      walk.wish[keys_[site].fields[0]] = refused_.second;
-      walk.wish[keys_[site].fields[1]] = refused_.first;
+    if (blamed && refused_.first != refused_.second && can_turn(walk, site)) {
+      walk.wish[sites_[site].fields[0]] = refused_.second;
+      walk.wish[sites_[site].fields[1]] = refused_.first;
     }
     return Guidance::none;
   }
 
-  Mend mend(Walk& /*walk*/, int /*site*/, const Range& /*range*/, Int& /*value*/) override {
-    return refused_.first == refused_.second ? Mend::unknown : Mend::hopeless;
+  Mend mend(Walk& walk, int site, const Range& /*range*/, Int& /*value*/) override {
+    return refused_.first == refused_.second || !can_turn(walk, site) ? Mend::unknown : Mend::hopeless;
   }
 
  private:
@@ -202,6 +214,10 @@ class DagRule : public CopyableRule<DagRule> {
     uint32_t to = 0;
     int older = kNone;
   };
+
+  bool can_turn(const Walk& walk, int site) const {
+    return sites_[site].are_fields() && !walk.spec.fields[sites_[site].last].is_array();
+  }
 
   Int rank(const Walk& walk, Int label) const {
     const Int offset = label - first_label_;
@@ -226,8 +242,9 @@ class DagRule : public CopyableRule<DagRule> {
   }
 
   Scope scope_;
-  std::vector<Key> keys_;
+  std::vector<Ends> sites_;
   bool searched_ = true;
+  bool falling_ = false;
   Int first_label_ = 0;
   VertexNumbers numbers_;
   std::vector<int> newest_;  ///< per vertex: its latest edge
@@ -238,28 +255,20 @@ class DagRule : public CopyableRule<DagRule> {
   std::pair<Int, Int> refused_;
 };
 
-template <class R>
-void bind_graph(Binder& binder, const Placement& placement, R blank) {
-  const Node& repeat = binder.spec.nodes[placement.written_on];
-  if (placement.lone || !repeat.is_repeat() || !repeat.contains(placement.line)) {
-    throw SpecError(
-        placement.condition.at, placement.condition.word + " describes all the rows of a repeat",
-        "Write it on the repeat that reads the edges:  repeat m  where " + placement.condition.at.text());
-  }
-  const Key key = Key::bind_edge(binder, placement);
-  const int rule = binder.scoped_rule(placement, {repeat.id}, std::move(blank));
-  binder.attach(placement, rule, binder.rule<R>(rule).add_site(binder.spec, key), key.fields);
-  binder.note(placement, binder.name_of({repeat.id}));
+template <class R, class... Options>
+void bind_graph(Binder& binder, const Placement& placement, Options... options) {
+  const Ends ends = Ends::bind(binder, placement, placement.condition.terms[0]);
+  const int rule = binder.scoped_rule(placement, ends.scope, R(ends.scope, options...));
+  binder.attach(placement, rule, binder.rule<R>(rule).add_site(ends), ends.read);
+  binder.note(placement, binder.name_of(ends.scope));
 }
 
 }  // namespace
 
 void bind_spanning(Binder& binder, const Placement& placement) {
-  bind_graph(binder, placement, SpanningRule({placement.written_on}, placement.condition.word == "tree"));
+  bind_graph<SpanningRule>(binder, placement, placement.condition.word == "tree");
 }
 
-void bind_dag(Binder& binder, const Placement& placement) {
-  bind_graph(binder, placement, DagRule({placement.written_on}));
-}
+void bind_dag(Binder& binder, const Placement& placement) { bind_graph<DagRule>(binder, placement); }
 
 }  // namespace lockstep::spec

@@ -5,6 +5,23 @@
 #include "spec/memory.hpp"
 
 namespace lockstep::spec {
+namespace {
+
+/// Keys may go round between sets, but each first came from a field that is taken from none.
+Range first_values(const Spec& spec, int field) {
+  Range hull = kNoValues;
+  std::set<int> seen{field};
+  for (std::vector<int> pending{field}; !pending.empty();) {
+    const Field& next = spec.fields[pending.back()];
+    pending.pop_back();
+    if (next.sources.empty()) hull.cover(spec.slot_ranges[next.id]);
+    std::copy_if(next.sources.begin(), next.sources.end(), std::back_inserter(pending),
+                 [&](int source) { return seen.insert(source).second; });
+  }
+  return hull;
+}
+
+}  // namespace
 
 Key Key::bind(Binder& binder, const Placement& placement) {
   const Term& term = placement.condition.terms[0];
@@ -32,7 +49,7 @@ Key Key::bind(Binder& binder, const Placement& placement) {
 Key Key::bind_edge(Binder& binder, const Placement& placement) {
   Key key = bind(binder, placement);
   const auto is_vertex = [&](int id) {
-    return binder.spec.fields[id].type == Field::Type::integer && !binder.spec.fields[id].is_array();
+    return binder.spec.fields[id].type == &kInteger && !binder.spec.fields[id].is_array();
   };
   if (key.fields.size() != 2 || !is_vertex(key.fields[0]) || !is_vertex(key.fields[1])) {
     throw SpecError(key.at, "an edge is two integer fields",
@@ -68,15 +85,20 @@ void Key::wish_pair(Walk& walk, Int a, Int b) const {
 void Key::take_from(Spec& spec, const std::vector<const Key*>& sources) const {
   for (size_t i = 0; i < fields.size(); ++i) {
     Range hull = kNoValues;
+    std::vector<int>& own = spec.fields[fields[i]].sources;
     for (const Key* source : sources) {
       for (size_t j = 0; j < source->fields.size(); ++j) {
         if (i != j && !unordered) continue;
+        if (std::count(own.begin(), own.end(), source->fields[j]) == 0) own.push_back(source->fields[j]);
         hull.cover(spec.slot_ranges[source->fields[j]]);
         if (i == j && spec.fields[fields[i]].taken_from == kNone)
           spec.fields[fields[i]].taken_from = source->fields[j];
       }
     }
     spec.slot_ranges[fields[i]].intersect(hull);
+    if (hull.low > -kInfinity && hull.high < kInfinity) continue;
+    if (const Range first = first_values(spec, fields[i]); !first.empty())
+      spec.slot_ranges[fields[i]].intersect(first);
   }
 }
 

@@ -27,12 +27,9 @@ class OrderRule : public CopyableRule<OrderRule> {
   }
 
   bool apply(Walk& walk, int site) override {
-    const bool is_string = walk.spec.fields[fields_[site]].is_string();
-    const Int value = is_string ? walk.texts[fields_[site]] : walk.slots[fields_[site]];
-    if (previous_ != kBlank) {
-      const Int rise = is_string ? walk.text(value).compare(walk.text(previous_)) : value - previous_;
-      if ((falling_ ? -rise : rise) < gap_) return false;
-    }
+    const Int value = walk.cell(fields_[site]);
+    if (previous_ != kBlank && walk.compare(fields_[site], value, previous_) * (falling_ ? -1 : 1) < gap_)
+      return false;
     walk.remember({previous_});
     previous_ = value;
     return true;
@@ -60,7 +57,7 @@ class OrderRule : public CopyableRule<OrderRule> {
 
   /// Random strings would soon reach the last one, so a new string starts as the one before it.
   void shape(Walk& walk, int site, char* text, size_t length) override {
-    if (previous_ == kBlank) return;
+    if (previous_ == kBlank || walk.spec.fields[fields_[site]].type != &kString) return;
     const std::string_view before = walk.text(previous_);
     const int rise = std::string_view(text, length).compare(before);
     if ((falling_ ? -rise : rise) >= gap_ &&

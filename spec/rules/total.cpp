@@ -223,27 +223,13 @@ Value total_term(Binder& binder, const Term& call, Context& context, Addend& add
                             : counted_term(binder, call, context, addend);
 }
 
-/// A whole array's total, for a comparison with something that is read after the array.
-Value folded_total(Binder& binder, const Placement& placement, const Term& call) {
-  Context context = binder.context({call}, placement.line);
-  Addend addend;
-  Value term = total_term(binder, call, context, addend);
-  if (context.arrays.empty() && addend.character != 0) return term;
-  if (context.arrays.empty()) {
-    throw SpecError(placement.condition.at, "the bound of a total over rows must be known before the repeat",
-                    "Compare it with earlier fields only, or use a counter.");
-  }
-  binder.go_together(context.arrays, call.at);
-  term.expression = binder.fold(Op::total, term.expression, context.arrays);
-  return term;
-}
-
 void bind_late_total(Binder& binder, const Placement& placement) {
   const Condition& condition = placement.condition;
   Context context = binder.context({condition.terms[1]}, placement.line);
-  Value total = folded_total(binder, placement, condition.terms[0]);
-  Value bound = condition.terms[1].is_total() ? folded_total(binder, placement, condition.terms[1])
-                                              : binder.number(condition.terms[1], context);
+  Value total = folded_total(binder, condition.terms[0], placement.line);
+  Value bound = binder.number(condition.terms[1], context);
+  if (!context.guards.empty())
+    throw SpecError(condition.terms[1].at, "previous cannot bound a total", "Keep a counter instead.");
   binder.align(total, bound, condition.at);
   std::string relation = condition.relation;
   if (relation[0] == '>') {
@@ -254,13 +240,54 @@ void bind_late_total(Binder& binder, const Placement& placement) {
   binder.note(placement, "over the whole array");
 }
 
+/// The last field that a term names; kNone if it names an earlier repeat's.
+int last_named(const Binder& binder, const Term& term, int line) {
+  int last = kNone;
+  each_name(term, [&](const Term& name, bool) {
+    const Symbol* symbol = binder.find(name.word, line);
+    if (symbol != nullptr && symbol->kind == Symbol::Kind::field) last = std::max(last, symbol->id);
+  });
+  return last;
+}
+
 }  // namespace
 
+Value folded_total(Binder& binder, const Term& call, int node) {
+  Context context = binder.context(call.operands, node);
+  context.in_fold = true;
+  Addend addend;
+  Value term = total_term(binder, call, context, addend);
+  if (context.arrays.empty() && addend.character != 0) return term;
+  if (context.arrays.empty()) {
+    throw SpecError(call.at,
+                    "a total over rows stands alone on one side of a comparison, and its bound must be known "
+                    "before the repeat",
+                    "Compare it with earlier fields only, or use a counter.");
+  }
+  binder.go_together(context.arrays, call.at);
+  term.expression = binder.fold(Op::total, term.expression, context.arrays);
+  return term;
+}
+
 void bind_total(Binder& binder, const Placement& placement) {
-  const Condition& condition = placement.condition;
+  Condition condition = placement.condition;
   Spec& spec = binder.spec;
-  if (condition.terms[1].is_total()) return bind_late_total(binder, placement);
-  Context context = binder.context({condition.terms[0]}, placement.line);
+  // Of two totals, the earlier is a bound like any other.
+  const bool two = condition.terms[1].is_total();
+  if (two && last_named(binder, condition.terms[0], placement.line) <
+                 last_named(binder, condition.terms[1], placement.line)) {
+    std::swap(condition.terms[0], condition.terms[1]);
+    if (condition.relation[0] == '<') condition.relation[0] = '>';
+  }
+  const int last = last_named(binder, condition.terms[0], placement.line);
+  bool late = two && last != kNone && !spec.fields[last].is_array() &&
+              last_named(binder, condition.terms[1], placement.line) != kNone &&
+              (spec.nodes[spec.fields[last].node].repeat == kNone || spec.fields[last].is_string());
+  each_name(condition.terms[0], [&](const Term& name, bool) {
+    late |= name.word != "index" && binder.find(name.word, placement.line) == nullptr;
+  });
+  if (late) return bind_late_total(binder, placement);
+  Context context = binder.context(condition.terms[0].operands, placement.line);
   Addend addend{placement.line};
   Value term = total_term(binder, condition.terms[0], context, addend);
   addend.field = binder.last_field(term.expression);
@@ -270,14 +297,24 @@ void bind_total(Binder& binder, const Placement& placement) {
   check_counters_unchanged(binder, placement, term.expression);
   std::vector<int> fields = context.arrays;
   fields.push_back(addend.field);
-  const Scope scope = binder.scope(placement, fields, addend.character != 0);
+  if (two && !context.arrays.empty() && !spec.fields[addend.field].is_array())
+    return bind_late_total(binder, placement);
+  const bool own_line = two && !context.arrays.empty();
+  const Scope scope = binder.scope({condition, placement.written_on, placement.lone || own_line}, fields,
+                                   addend.character != 0);
+  // The first has no previous value, and adds nothing.
+  for (const int guard : context.guards)
+    term.expression = spec.expressions.make(Op::only_if, guard, term.expression);
 
   Context outer{scope.repeat == kNone ? placement.line : scope.repeat};
   bool known = true;
   each_name(condition.terms[1], [&](const Term& name, bool) {
-    known &= name.word == "index" || binder.find(name.word, outer.node) != nullptr;
+    known &= name.word == "index" || binder.find(name.word, outer.node) != nullptr ||
+             binder.find_column(name.word, outer.node) != kNone;
   });
   Value bound = known ? binder.number(condition.terms[1], outer) : Value{};
+  if (!outer.guards.empty())
+    throw SpecError(condition.terms[1].at, "previous cannot bound a total", "Keep a counter instead.");
   if (!known || !outer.arrays.empty() ||
       (scope.repeat == kNone && binder.last_field(bound.expression) >= scope.field)) {
     if (scope.repeat == kNone) return bind_late_total(binder, placement);

@@ -11,15 +11,12 @@ struct Phrase {
   std::string_view keyword;
   std::string_view preposition;
 };
-constexpr Phrase kPhrases[] = {{"increasing"},  {"nondecreasing"},  {"decreasing"}, {"nonincreasing"},
-                               {"distinct"},    {"tree"},           {"connected"},  {"dag"},
-                               {"add", "to"},   {"remove", "from"}, {"link", "in"}, {"cut", "in"},
-                               {"joined", "in"}};
-
-bool is_relation(const Token& token) {
-  return token.is("<") || token.is("<=") || token.is(">") || token.is(">=") || token.is("==") ||
-         token.is("=") || token.is("!=");
-}
+constexpr Phrase kPhrases[] = {{"increasing"},   {"nondecreasing"},  {"decreasing"},       {"nonincreasing"},
+                               {"distinct"},     {"tree"},           {"connected"},        {"dag"},
+                               {"add", "to"},    {"remove", "from"}, {"link", "in"},       {"cut", "in"},
+                               {"joined", "in"}, {"prime"},          {"permutation"},      {"onto"},
+                               {"balanced"},     {"acyclic"},        {"bipartite"},        {"polygon"},
+                               {"convex"},       {"clockwise"},      {"counterclockwise"}, {"noncollinear"}};
 
 int direction_of(const Token& token) { return token.text[0] == '<' ? 1 : token.text[0] == '>' ? -1 : 0; }
 
@@ -29,48 +26,6 @@ std::string joined_terms(const std::vector<Term>& terms) {
   return text;
 }
 
-/// Whether a class such as [1, 100] or [1-100] was meant as a range of numbers.
-bool looks_like_interval(const std::string& text) {
-  const size_t split = std::min({text.find(','), text.find(".."), text.find(';')});
-  const size_t digits = text.find_first_not_of("0123456789", !text.empty() && text[0] == '-' ? 1 : 0);
-  if (digits == 0 || digits == std::string::npos || text[digits - 1] == '-') return false;
-  if (split == digits) return split + 1 < text.size();
-  const bool number_follows = text.find_first_not_of("0123456789", digits + 1) == std::string::npos;
-  return text[digits] == '-' && number_follows && text.size() > 3;
-}
-
-CharacterSet character_class(const Token& token, const std::string& field) {
-  const std::string& text = token.text;
-  if (text.find(' ') != std::string::npos || looks_like_interval(text)) {
-    throw SpecError(token.at,
-                    "square brackets hold the characters of a string, such as [a-z], without spaces",
-                    "For a range of numbers write 1 <= " + field + " <= 100, and for a few values " + field +
-                        " in {1, 100}.");
-  }
-  CharacterSet set;
-  size_t i = 0;
-  const auto next = [&] {
-    if (text[i] == '\\') ++i;
-    const auto character = static_cast<unsigned char>(text[i++]);
-    if (character <= ' ' || character > '~')
-      throw SpecError(token.at, "a class holds visible ASCII characters only");
-    return character;
-  };
-  while (i < text.size()) {
-    const unsigned first = next();
-    unsigned last = first;
-    if (i + 1 < text.size() && text[i] == '-') {
-      ++i;
-      last = next();
-    }
-    if (last < first)
-      throw SpecError(token.at, "a range in this class runs backwards", "For the character - write \\-.");
-    for (unsigned character = first; character <= last; ++character) set.set(character);
-  }
-  if (set.none()) throw SpecError(token.at, "the class is empty", "List the characters, as in [a-z].");
-  return set;
-}
-
 class ConditionParser {
  public:
   ConditionParser(TokenCursor& cursor, const Vocabulary& vocabulary)
@@ -78,13 +33,14 @@ class ConditionParser {
 
   std::vector<Condition> run() {
     do {
-      const Location start = cursor_.peek().at;
-      const size_t first = conditions_.size();
-      if (!before() && !phrase()) predicate();
-      for (size_t i = first; i < conditions_.size(); ++i)
-        conditions_[i].at = start.through(cursor_.previous().at);
+      in_logic_ = starts_implication() || clause_has(0, "or");
+      Condition whole = implication();
+      // Plain conditions that `and` joins are as good as those that commas separate.
+      whole.word == "and" ? flatten(whole) : conditions_.push_back(std::move(whole));
     } while (cursor_.accept(",") || cursor_.accept(";"));
     if (!cursor_.at_end()) {
+      if (cursor_.peek().is("else"))
+        cursor_.fail("a comma or the end of the line", "Write a second condition: if t != 1 then ...");
       const bool number = cursor_.peek().kind == Token::Kind::number;
       cursor_.fail("a comma or the end of the line",
                    number ? "Write a number without spaces, as in 200_000."
@@ -97,6 +53,95 @@ class ConditionParser {
   using Member = std::vector<Term>;
 
   bool word_at(size_t ahead) const { return cursor_.peek(ahead).kind == Token::Kind::word; }
+
+  /// Whether a word comes before the comma that ends a condition.
+  bool clause_has(size_t ahead, std::string_view word, bool past_commas = false) const {
+    for (int depth = 0; cursor_.peek(ahead).kind != Token::Kind::end; ++ahead) {
+      const Token& token = cursor_.peek(ahead);
+      depth += token.is("(") || token.is("{") ? 1 : token.is(")") || token.is("}") ? -1 : 0;
+      if (depth <= 0 && !past_commas && (token.is(",") || token.is(";"))) return false;
+      if (token.is(word) && (vocabulary_.items.count(token.text) == 0 || follows_operand(ahead))) return true;
+    }
+    return false;
+  }
+
+  bool follows_operand(size_t ahead) const {
+    const Token& before = cursor_.peek(ahead - 1);
+    return ahead > 0 && !before.is("in") && !is_phrase(before) &&
+           (before.kind != Token::Kind::symbol || before.is(")") || before.is("]") || before.is("}"));
+  }
+
+  static bool is_phrase(const Token& token) {
+    return std::any_of(std::begin(kPhrases), std::end(kPhrases), [&](const Phrase& phrase) {
+      return token.is(phrase.keyword) || token.is(phrase.preposition);
+    });
+  }
+
+  bool starts_implication() const {
+    return cursor_.peek().is("if") && (vocabulary_.items.count("if") == 0 || clause_has(1, "then"));
+  }
+
+  /// Whether a parenthesis holds conditions, and no expression.
+  bool starts_group() const {
+    int depth = 0;
+    for (size_t ahead = 0; cursor_.peek(ahead).kind != Token::Kind::end; ++ahead) {
+      const Token& token = cursor_.peek(ahead);
+      depth += token.is("(") ? 1 : token.is(")") ? -1 : 0;
+      if (depth == 0) return false;
+      if (token.is_relation() || token.is("in") || (token.is("prime") && word_at(ahead + 1))) return true;
+    }
+    return false;
+  }
+
+  void flatten(Condition& all) {
+    for (Condition& part : all.parts)
+      part.word == "and" ? flatten(part) : conditions_.push_back(std::move(part));
+  }
+
+  Condition implication() {
+    if (++depth_ > kMaxNesting)
+      throw SpecError(cursor_.peek().at, "conditions nest at most " + std::to_string(kMaxNesting) + " deep");
+    Condition whole{"if", {}, cursor_.peek().at};
+    if (starts_implication()) {
+      cursor_.take();
+      in_logic_ = true;
+      whole.parts.push_back(joined("or"));
+      cursor_.expect("then", "Write if t == 1 then x <= 10. A comma would end the condition; join with and.");
+      whole.parts.push_back(implication());
+      whole.at = whole.at.through(cursor_.previous().at);
+    } else {
+      whole = joined("or");
+    }
+    --depth_;
+    return whole;
+  }
+
+  Condition joined(const std::string& word) {
+    Condition whole{word, {}, cursor_.peek().at};
+    do {
+      whole.parts.push_back(word == "or" ? joined("and") : simple());
+    } while (cursor_.accept(word));
+    whole.at = whole.at.through(cursor_.previous().at);
+    return whole.parts.size() == 1 ? std::move(whole.parts[0]) : whole;
+  }
+
+  /// A group, a phrase or a predicate. What a chain or a list expands to is joined by `and`.
+  Condition simple() {
+    if (starts_group()) {
+      cursor_.take();
+      Condition group = implication();
+      cursor_.expect(")", "Inside parentheses, join conditions with and.");
+      return group;
+    }
+    Condition all{"and", {}, cursor_.peek().at};
+    const size_t first = conditions_.size();
+    if (in_logic_ ? !phrase() : !before() && !phrase()) predicate();
+    all.at = all.at.through(cursor_.previous().at);
+    for (size_t i = first; i < conditions_.size(); ++i)
+      all.parts.emplace_back(std::move(conditions_[i])).at = all.at;
+    conditions_.resize(first);
+    return all;
+  }
 
   bool before() {
     size_t last = 0;
@@ -141,6 +186,8 @@ class ConditionParser {
                        "Write " + condition.word + " KEY " + std::string(phrase.preposition) + " NAME.");
         condition.state = parse_name(cursor_, "the name of a set or a forest");
       }
+      if (condition.word == "distinct" && cursor_.accept("except"))
+        condition.terms.push_back(parse_expression(cursor_));
       conditions_.push_back(std::move(condition));
       return true;
     }
@@ -151,12 +198,14 @@ class ConditionParser {
     return term.kind == Term::Kind::name && vocabulary_.not_fields.count(term.word) == 0;
   }
   bool is_listable(const Term& term) const {
-    return is_bare_field(term) || term.is_total() || (term.is_call("abs") && is_bare_field(term.operands[0]));
+    return is_bare_field(term) || term.is_total() || term.is_tally() ||
+           ((term.is_call("abs") || term.is_call("len")) && is_bare_field(term.operands[0]));
   }
 
   /// Extends a member by the fields that follow it after commas.
   void extend(Member& member) {
-    while (is_listable(member.back()) && cursor_.peek().is(",") && (word_at(1) || cursor_.peek(1).is("|"))) {
+    while (!in_logic_ && is_listable(member.back()) && cursor_.peek().is(",") &&
+           (word_at(1) || cursor_.peek(1).is("|")) && !clause_has(1, "or") && !clause_has(1, "then")) {
       const TokenCursor start = cursor_;
       cursor_.take();
       Term term = parse_expression(cursor_);
@@ -171,7 +220,7 @@ class ConditionParser {
   void predicate() {
     Member subjects{parse_expression(cursor_)};
     extend(subjects);
-    if (is_relation(cursor_.peek())) return chain(std::move(subjects));
+    if (cursor_.peek().is_relation()) return chain(std::move(subjects));
     Condition shared;
     if (cursor_.peek().is("+=") || cursor_.peek().is("-=")) {
       if (subjects.size() > 1 || subjects[0].kind != Term::Kind::name) bare_expression(subjects[0]);
@@ -182,10 +231,14 @@ class ConditionParser {
     }
     if (cursor_.accept("with")) {
       shared = {"decimals", {parse_expression(cursor_)}};
-      if (!cursor_.accept("decimal")) cursor_.expect("decimals", "Write x with 6 decimals.");
+      if (cursor_.accept("digit") || cursor_.accept("digits")) {
+        shared.word = "digits";
+      } else if (!cursor_.accept("decimal")) {
+        cursor_.expect("decimals", "Write x with 6 decimals, or m with 2 digits.");
+      }
     } else if (cursor_.accept("not")) {
       cursor_.expect("in");
-      if (!word_at(0)) cursor_.fail("the name of a set", "To rule out a value, write x != 1.");
+      if (!word_at(0)) cursor_.fail("the name of a set or an array", "To rule out a value, write x != 1.");
       shared.word = "not in";
       shared.state = parse_name(cursor_, "the name of a set");
     } else if (cursor_.accept("in")) {
@@ -203,7 +256,7 @@ class ConditionParser {
     Condition condition;
     if (cursor_.peek().kind == Token::Kind::characters) {
       condition.word = "characters";
-      condition.characters = character_class(cursor_.take(), subject.at.text());
+      condition.characters = parse_class(cursor_.take(), subject.at.text());
     } else if (cursor_.peek().is("{")) {
       Term values = parse_expression(cursor_);
       if (values.kind != Term::Kind::unordered)
@@ -211,7 +264,7 @@ class ConditionParser {
       condition = {"one of", std::move(values.operands)};
     } else {
       condition.word = "in";
-      condition.state = parse_name(cursor_, "{values}, [characters] or the name of a set");
+      condition.state = parse_name(cursor_, "{values}, [characters] or the name of a set or an array");
     }
     return condition;
   }
@@ -233,11 +286,14 @@ class ConditionParser {
         cure = "Repeat the keyword: " + last.word + " " + text + ".";
       }
     }
-    if (word_at(0) && term.kind == Term::Kind::name) {
+    const bool is_word =
+        term.kind == Term::Kind::name && (word_at(0) || vocabulary_.items.count(term.word) == 0);
+    if (is_word || (term.kind == Term::Kind::call && cursor_.previous().is(")") &&
+                    text.rfind(term.word, 0) == 0 && !term.is_total() && !term.is_tally())) {
       const std::string& word = term.word;
       cure =
-          "To order values write increasing x or nondecreasing x; for a permutation, 1 <= p <= n, distinct "
-          "p.";
+          "To order values write increasing x or nondecreasing x. What the language has no word for, a "
+          "program can check: give it as --validator.";
       for (const Phrase& phrase : kPhrases) {
         if (edit_distance(word, phrase.keyword) <= 2)
           cure = "Did you mean " + std::string(phrase.keyword) + "?";
@@ -250,7 +306,7 @@ class ConditionParser {
     std::vector<Member> members{std::move(first)};
     std::vector<const Token*> relations;
     int direction = 0;
-    while (is_relation(cursor_.peek())) {
+    while (cursor_.peek().is_relation()) {
       const Token& relation = cursor_.take();
       if (!relations.empty() && (relation.is("!=") || relations[0]->is("!="))) {
         throw SpecError(relation.at, "!= cannot be chained",
@@ -281,9 +337,11 @@ class ConditionParser {
     const TokenCursor start = cursor_;
     Member list = members.back();
     extend(list);
+    if (list.size() > 1) extend_by_formula(list, relation);
     const Term& lower = members[members.size() - 2].back();
     const auto same_form = [&](const Term& term) {
-      return term.word == list[0].word || (is_bare_field(term) && is_bare_field(list[0]));
+      return !is_listable(term) || term.word == list[0].word ||
+             (is_bare_field(term) && is_bare_field(list[0]));
     };
     const auto already_in_chain = [&](const Term& term) {
       return std::any_of(members.begin(), members.end(), [&](const Member& member) {
@@ -292,10 +350,10 @@ class ConditionParser {
       });
     };
     const bool bounded =
-        is_relation(cursor_.peek()) && direction_of(relation) * direction_of(cursor_.peek()) > 0;
+        cursor_.peek().is_relation() && direction_of(relation) * direction_of(cursor_.peek()) > 0;
     const bool mixed = !std::all_of(list.begin(), list.end(), same_form);
-    const bool totals =
-        std::any_of(list.begin(), list.end(), [](const Term& term) { return term.is_total(); });
+    const bool totals = std::any_of(list.begin(), list.end(),
+                                    [](const Term& term) { return term.is_total() || term.is_tally(); });
     if (list.size() == 1 || !bounded || std::any_of(list.begin() + 1, list.end(), already_in_chain) ||
         (mixed && (totals || is_listable(lower)))) {
       cursor_ = start;
@@ -315,6 +373,21 @@ class ConditionParser {
     members.back() = std::move(list);
   }
 
+  /// In 1 <= h, w, h * w <= 400 the product belongs to the list, since w could not stand alone.
+  void extend_by_formula(Member& list, const Token& relation) {
+    const TokenCursor start = cursor_;
+    if (!cursor_.accept(",") || !word_at(0) || cursor_.peek(1).kind != Token::Kind::symbol) {
+      cursor_ = start;
+      return;
+    }
+    Term formula = parse_expression(cursor_);
+    if (cursor_.peek().is_relation() && direction_of(relation) * direction_of(cursor_.peek()) > 0) {
+      list.push_back(std::move(formula));
+    } else {
+      cursor_ = start;
+    }
+  }
+
   void compare(const Member& lefts, const std::string& word, const Member& rights, bool implied,
                bool chained) {
     for (const Term& left : lefts) {
@@ -322,11 +395,14 @@ class ConditionParser {
         Condition condition{word, {left, right}};
         condition.implied = implied;
         condition.chained = chained;
-        if (left.is_total() || right.is_total()) {
-          condition.word = "total";
+        const bool tally = left.is_tally() || right.is_tally();
+        if (tally || (!in_logic_ && (left.is_total() || right.is_total()))) {
+          condition.word = tally ? "tally" : "total";
           condition.relation = word;
-          if (!left.is_total()) std::swap(condition.terms[0], condition.terms[1]);
-          if (!left.is_total() && word[0] == '<') condition.relation[0] = '>';
+          if (tally ? !left.is_tally() : !left.is_total()) {
+            std::swap(condition.terms[0], condition.terms[1]);
+            if (word[0] == '<') condition.relation[0] = '>';
+          }
         }
         conditions_.push_back(std::move(condition));
         if (conditions_.size() > kMaxStatementTokens) {
@@ -342,6 +418,8 @@ class ConditionParser {
   TokenCursor& cursor_;
   const Vocabulary& vocabulary_;
   std::vector<Condition> conditions_;
+  bool in_logic_ = false;  ///< here a comma makes no list
+  int depth_ = 0;
 };
 
 }  // namespace

@@ -6,15 +6,34 @@
 namespace lockstep::spec {
 namespace {
 
+std::optional<Int> hexadecimal(const std::string& text) {
+  if (text.size() < 3 || text[0] != '0' || (text[1] != 'x' && text[1] != 'X')) return {};
+  Int value = 0;
+  for (const char c : text.substr(2)) {
+    const size_t digit = std::string_view("0123456789abcdef").find(static_cast<char>(c | 0x20));
+    if (digit == std::string_view::npos && c != '_') return {};
+    if (c != '_') value = saturating_add(saturating_multiply(value, 16), digit);
+  }
+  return value;
+}
+
 Term number_term(const Token& token) {
   Term term{Term::Kind::number, token.at};
   const std::string& text = token.text;
+  if (const auto value = hexadecimal(text)) {
+    if (*value >= kInfinity)
+      throw SpecError(token.at, "this number is too large", "Write it as a power of 2.");
+    term.value = *value;
+    return term;
+  }
+  std::string digits;
   const auto digit_at = [&](size_t i) { return i < text.size() && text[i] >= '0' && text[i] <= '9'; };
   size_t i = 0;
   for (bool fraction = false;
        digit_at(i) || ((text[i] == '_' || (text[i] == '.' && !fraction)) && digit_at(i + 1)); ++i) {
     fraction |= text[i] == '.';
     if (!digit_at(i)) continue;
+    digits += text[i];
     term.value = saturating_add(saturating_multiply(term.value, 10), text[i] - '0');
     term.decimals += fraction ? 1 : 0;
   }
@@ -22,16 +41,19 @@ Term number_term(const Token& token) {
   if ((text[i] == 'e' || text[i] == 'E') && digit_at(i + 1 + sign)) {
     const bool negative = text[i + 1] == '-';
     int exponent = 0;
-    for (i += 1 + sign; digit_at(i); ++i) exponent = std::min(exponent * 10 + (text[i] - '0'), 1000);
+    for (i += 1 + sign; digit_at(i); ++i)
+      exponent = std::min(exponent * 10 + (text[i] - '0'), kMaxBigDigits + 1);
     term.decimals += negative ? exponent : -exponent;
   }
   if (i < text.size()) {
     throw SpecError(token.at, quoted_token(text) + " is not a number or a name",
                     "To multiply, write " + text.substr(0, i) + "*" + text.substr(i) + ".");
   }
-  for (; term.decimals < 0; ++term.decimals) term.value = saturating_multiply(term.value, 10);
-  if (term.value >= kInfinity)
-    throw SpecError(token.at, "this number is too large", "Values lie in -2^63 .. 2^64-1.");
+  for (; term.decimals < 0; ++term.decimals, digits += '0') term.value = saturating_multiply(term.value, 10);
+  if (term.value >= kInfinity) {
+    if (term.decimals > 0) throw SpecError(token.at, "this number has too many digits for a decimal");
+    term.word = digits.substr(digits.find_first_not_of('0'));
+  }
   for (; term.decimals > 0 && term.value % 10 == 0; --term.decimals) term.value /= 10;
   if (term.decimals > kMaxDecimals) {
     throw SpecError(token.at, "a number may have at most " + std::to_string(kMaxDecimals) + " decimals");

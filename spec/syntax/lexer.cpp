@@ -28,8 +28,9 @@ constexpr std::pair<std::string_view, std::string_view> kForeignOperators[] = {
     {"**", "Write a power as 10^5."},
     {"<<", "Write a power as 2^20."},
     {"//", "A comment starts with #, and / already rounds down."}};
-constexpr std::string_view kSingleSymbols = "<>=+-*/%^()[]{}|,;:";
-constexpr std::string_view kOtherBlanks[] = {"\r", "\u00a0", "\u2009", "\u202f", "\u200b", "\ufeff"};
+constexpr std::string_view kSingleSymbols = "<>=+-*/%^()[]{}|,;:~";
+constexpr std::string_view kOtherBlanks[] = {"\r",  "\u00a0", "\u2009", "\u202f", "\u200b", "\ufeff",
+                                             "\\ ", "\\,",    "\\;",    "\\!",    "\\quad", "\\qquad"};
 
 bool is_digit(char c) { return c >= '0' && c <= '9'; }
 bool is_letter(char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_'; }
@@ -125,8 +126,7 @@ class Lexer {
     if (line_.tokens.size() < 2) return;
     const Token& number = line_.tokens.back();
     const Token& before = line_.tokens[line_.tokens.size() - 2];
-    if (number.kind != Token::Kind::number || before.kind != Token::Kind::symbol ||
-        static_cast<unsigned char>(text_[before.at.begin]) < 0x80 ||
+    if (number.kind != Token::Kind::number || !before.is_pasted() ||
         std::find(std::begin(kFlattenedPowers), std::end(kFlattenedPowers), number.text) ==
             std::end(kFlattenedPowers))
       return;
@@ -194,7 +194,7 @@ class Lexer {
   static std::string cure_for(char symbol) {
     switch (symbol) {
       case '\'': return "Write strings in double quotes, and large numbers as 200_000.";
-      case '&': return "Separate conditions with a comma.";
+      case '&': return "Separate conditions with a comma, or join them with the word and.";
       case '.': return "Write an array as a[n], a range as 1 <= x <= n, and a fraction as 0.5.";
       case '\\': return "Of LaTeX, only comparisons such as \\le, and \\cdot and \\times, are understood.";
       default: return "Names are ASCII letters, digits and _. Quote a literal, as in \"?\".";

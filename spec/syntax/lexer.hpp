@@ -19,6 +19,13 @@ struct Token {
   bool is(std::string_view spelling) const {
     return (kind == Kind::word || kind == Kind::symbol) && text == spelling;
   }
+  bool is_relation() const {
+    return is("<") || is("<=") || is(">") || is(">=") || is("==") || is("=") || is("!=");
+  }
+  /// A symbol that came from a web page, such as \u2264.
+  bool is_pasted() const {
+    return kind == Kind::symbol && static_cast<unsigned char>(at.source->text[at.begin]) >= 0x80;
+  }
 };
 
 /// One statement's tokens, continuation lines joined. The last one is an end token.

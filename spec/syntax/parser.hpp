@@ -9,10 +9,12 @@
 
 namespace lockstep::spec {
 
-/// Names that decide what a comma means.
+/// Names that decide what a comma means, and whether a word is a keyword.
 struct Vocabulary {
   std::set<std::string> labels;
   std::set<std::string> not_fields{"index"};
+  std::set<std::string> items;      ///< every word before a `where`
+  std::set<std::string> mentioned;  ///< every word after one
 
   explicit Vocabulary(const std::vector<TokenLine>& lines);
 };
@@ -25,6 +27,7 @@ std::vector<Condition> parse_extra_conditions(const Document& document,
 
 std::vector<Condition> parse_conditions(TokenCursor& cursor, const Vocabulary& vocabulary);
 Term parse_expression(TokenCursor& cursor);
+CharacterSet parse_class(const Token& token, const std::string& field);
 Term parse_name(TokenCursor& cursor, const std::string& expected);
 
 /// "1.5s", "500ms", "10m", "8h", or bare seconds.

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdlib>
+#include <sstream>
 
 #include "spec/limits.hpp"
 #include "spec/syntax/parser.hpp"
@@ -66,6 +67,7 @@ class StatementParser {
       statement.at = line.tokens[0].at.through(cursor.previous().at);
       statement.conditions = where(
           cursor, statement.kind != Statement::Kind::constant && statement.kind != Statement::Kind::state);
+      if (statement.until) name_rounds(statement);
       const bool repeats = statement.kind == Statement::Kind::repeat;
       if ((repeats || is_labelled(line)) && next_ < lines_.size() && lines_[next_].indent > indent) {
         statement.block = block(depth + 1);
@@ -73,6 +75,20 @@ class StatementParser {
       statements.push_back(std::move(statement));
     }
     return statements;
+  }
+
+  /// Open repeats may nest, so each gives the `rounds` of its own conditions a name that no other has.
+  static void name_rounds(Statement& repeat) {
+    repeat.word = "rounds " + std::to_string(repeat.at.begin);
+    for (Condition& condition : repeat.conditions) rename(condition, repeat.word);
+  }
+  static void rename(Condition& condition, const std::string& name) {
+    for (Term& term : condition.terms) rename(term, name);
+    for (Condition& part : condition.parts) rename(part, name);
+  }
+  static void rename(Term& term, const std::string& name) {
+    if (term.kind == Term::Kind::name && term.word == "rounds") term.word = name;
+    for (Term& operand : term.operands) rename(operand, name);
   }
 
   std::vector<Condition> where(TokenCursor& cursor, bool allowed) {
@@ -107,8 +123,7 @@ class StatementParser {
     if (keyword == "where") {
       statement.kind = Statement::Kind::where;
     } else if (cursor.accept("repeat")) {
-      statement.kind = Statement::Kind::repeat;
-      statement.value = parse_expression(cursor);
+      repeat(cursor, statement);
     } else if (keyword == "const" || keyword == "counter" || keyword == "set" || keyword == "multiset" ||
                keyword == "forest") {
       statement.kind = keyword == "const" ? Statement::Kind::constant : Statement::Kind::state;
@@ -119,9 +134,28 @@ class StatementParser {
         statement.value = parse_expression(cursor);
       }
     } else {
+      statement.hidden = vocabulary_.mentioned.count("hidden") == 0 && cursor.accept("hidden");
       statement.items = items(cursor);
     }
     return statement;
+  }
+
+  static void repeat(TokenCursor& cursor, Statement& statement) {
+    statement.kind = Statement::Kind::repeat;
+    const Token& end = cursor.peek(1);
+    const bool has_end = end.kind == Token::Kind::text || end.kind == Token::Kind::number ||
+                         (end.kind == Token::Kind::word && !end.is("where") && !end.is("as"));
+    if (has_end && cursor.accept("until")) {
+      statement.until.emplace();
+      std::istringstream words(end.kind == Token::Kind::text ? end.text : "");
+      for (std::string word; words >> word;) statement.until->push_back(word);
+      if (statement.until->empty() && !end.is("eof") && !end.is("EOF"))
+        cursor.fail("eof, or the last line in quotes", "Write repeat until eof, or repeat until \"0 0\".");
+      cursor.take();
+    } else {
+      statement.value = parse_expression(cursor);
+    }
+    if (cursor.accept("as")) statement.name = new_name(cursor, "a name for the round's number");
   }
 
   static Statement operation(TokenCursor& cursor) {
@@ -137,7 +171,8 @@ class StatementParser {
   static std::vector<Term> items(TokenCursor& cursor) {
     std::vector<Term> items;
     do {
-      items.push_back(item(cursor));
+      const bool glued = !items.empty() && cursor.accept("~");
+      items.emplace_back(item(cursor)).glued = glued;
     } while (!cursor.at_end() && !cursor.peek().is("where"));
     return items;
   }
@@ -169,7 +204,8 @@ class StatementParser {
     }
     Term name = new_name(cursor, "a field");
     if (!cursor.accept("[")) return name;
-    Term array{Term::Kind::element, name.at, name.word, {parse_expression(cursor)}};
+    Term array{Term::Kind::element, name.at, name.word};
+    if (!cursor.peek().is("]")) array.operands.push_back(parse_expression(cursor));
     cursor.expect("]");
     if (cursor.peek().is("[")) {
       throw SpecError(cursor.peek().at, "an array is one line",
@@ -254,6 +290,15 @@ Vocabulary::Vocabulary(const std::vector<TokenLine>& lines) {
       labels.insert(line.tokens[0].text);
     } else if (line.tokens[0].is("const") || line.tokens[0].is("counter")) {
       not_fields.insert(line.tokens[1].text);
+    }
+    bool among_conditions = false;
+    for (const Token& token : line.tokens) {
+      if (token.kind != Token::Kind::word) continue;
+      if (!among_conditions && line.tokens[0].is("repeat") && &token != line.tokens.data() &&
+          (&token - 1)->is("as"))
+        not_fields.insert(token.text);
+      (among_conditions ? mentioned : items).insert(token.text);
+      among_conditions |= token.is("where");
     }
   }
 }

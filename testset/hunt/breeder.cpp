@@ -70,6 +70,11 @@ void Breeder::mutate_field(Profile& profile) {
   if (field.is_string() && random.one_in(2)) {
     pattern.text = static_cast<int>(random.below(text_habits().size()));
     pattern.seed = random.next();
+  } else if (role.is_tied && random.one_in(2)) {
+    pattern.claim = static_cast<uint32_t>(random.one_in(3) ? 0 : random.below(32));
+  } else if (roles().has_point(spec().nodes[field.node]) && random.one_in(2)) {
+    profile.nodes[field.node].figure = static_cast<int>(random.below(generators::point_habits().size()));
+    profile.nodes[field.node].seed = random.next();
   } else if (kind == 0) {
     pattern.seed = random.next();
   } else if (kind == 1) {
