@@ -70,8 +70,9 @@ Point on_small_grid(const PointDraw& d) {
 }
 
 Point in_clusters(const PointDraw& d) {
-  Random centre = d.fixed(1 + d.random.below(2 + d.seed % 4));
-  return moved(d, d.box.any(centre), Int{1} << d.fixed(0).below(bit_length(extent_of(d.box.x)) / 2 + 1));
+  Random fixed = d.fixed(0);
+  Random centre = d.fixed(1 + d.index % (2 + fixed.below(3) + fixed.below(3)));
+  return moved(d, d.box.any(centre), Int{1} << fixed.below(bit_length(extent_of(d.box.x)) * 3 / 4 + 1));
 }
 
 /// Pairs that nearly coincide, all over the box or round its rim.
@@ -122,7 +123,7 @@ constexpr PointHabit kPointHabits[] = {
     {"points nearly on a line", 3, Figure::points,
      [](const PointDraw& d) { return moved(d, on_line(d), 1); }},
     {"points on a small grid", 2, Figure::points, on_small_grid},
-    {"clusters", 3, Figure::points, in_clusters},
+    {"clusters", 7, Figure::points, in_clusters},
     {"pairs of nearly coincident points", 3, Figure::points, twin},
     {"a circle", 2, Figure::convex, [](const PointDraw& d) { return polar(d, 1, part_of(d)); }},
     {"a circle, unevenly", 2, Figure::convex,
@@ -139,5 +140,10 @@ constexpr PointHabit kPointHabits[] = {
 }  // namespace
 
 std::span<const PointHabit> point_habits() { return kPointHabits; }
+
+int any_point_habit(Random& random, bool for_polygon) {
+  const int first = weighted(point_habits(), random);
+  return for_polygon == (kPointHabits[first].kind == Figure::points) ? weighted(point_habits(), random) : first;
+}
 
 }  // namespace lockstep::generators

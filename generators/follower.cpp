@@ -60,8 +60,11 @@ void Follower::enter(Walk& walk, const Node& repeat) {
     lines_[id].rows = 0;
     lines_[id].expected = std::max<uint64_t>(static_cast<uint64_t>(walk.rounds[repeat.id]), 1);
     lines_[id].graph_ready = false;
-    // Each test of a case gets a figure of its own.
-    lines_[id].seed = profile_->nodes[id].seed + 7 * walk.data->rows.size();
+    // Each test of a case gets a figure of its own, and in some cases of another kind.
+    const NodePattern& pattern = profile_->nodes[id];
+    lines_[id].seed = pattern.seed + 7 * walk.data->rows.size();
+    const bool changes = pattern.figure != 0 && repeat.repeat != kNone && pattern.seed % 4 != 0;
+    lines_[id].figure = changes ? any_point_habit(walk.random, spec_.nodes[id].point.has_value()) : pattern.figure;
   }
 }
 
@@ -143,11 +146,10 @@ Range Follower::within_reach(const Field& field, Range range, Int at_least) cons
 }
 
 void Follower::plan_point(Walk& walk, const Node& line, const spec::EdgeFields& point) {
-  const NodePattern& pattern = profile_->nodes[line.id];
   const LineState& state = lines_[line.id];
   const Field& x = spec_.fields[point.from];
   const Range range = within_reach(x, x.range);
-  const spec::Point made = point_habits()[pattern.figure].draw(
+  const spec::Point made = point_habits()[state.figure].draw(
       {walk.random, {range, range}, std::min(state.rows, state.expected) - 1, state.expected, state.seed});
   planned_[point.from] = made.x;
   planned_[point.to] = made.y;
@@ -155,7 +157,6 @@ void Follower::plan_point(Walk& walk, const Node& line, const spec::EdgeFields& 
 
 spec::Points Follower::figure(Walk& walk, const Node& line, spec::Figure kind, const spec::Box& box,
                               size_t count) {
-  const NodePattern& pattern = profile_->nodes[line.id];
   const spec::EdgeFields& fields = line.point.value();
   const Int room = kind == spec::Figure::polygon ? square_root(count) + 1 : count;
   PointDraw d{walk.random,
@@ -164,7 +165,7 @@ spec::Points Follower::figure(Walk& walk, const Node& line, spec::Figure kind, c
               0,
               count,
               lines_[line.id].seed};
-  const PointHabit& habit = point_habits()[pattern.figure];
+  const PointHabit& habit = point_habits()[lines_[line.id].figure];
   spec::Points points;
   for (points.reserve(count); d.index < count; ++d.index) points.push_back(habit.draw(d));
   return points;
@@ -247,7 +248,7 @@ Range Follower::window(Walk& walk, const Field& field, const spec::Offer& offer)
   const FieldPattern& pattern = profile_->fields[field.id];
   for (const Tie& tie : roles_[field.id].ties) {
     range.high = ceiling(walk, tie, field.id, range, [&](int id) { return spec_.fields[id].range.low; });
-    if (tie.rivals.empty()) continue;
+    if (tie.rivals.empty() || !(pattern.shares || tie.is_product || roles_[field.id].is_axis())) continue;
     const Int free = ceiling(walk, tie, field.id, range, [&](int id) {
       return within_reach(spec_.fields[id], spec_.fields[id].range).high;
     });

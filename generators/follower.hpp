@@ -26,7 +26,8 @@ class Follower : public spec::Chooser {
   struct LineState {
     uint64_t rows = 0;  ///< made since its repeat began
     uint64_t expected = 1;
-    uint64_t seed = 0;
+    int figure = 0;
+    uint64_t seed = 0;  ///< of the figure
     bool graph_ready = false;
     Range vertices;
     uint64_t used = 0;  ///< vertices that the shape uses

@@ -77,6 +77,8 @@ struct PointHabit {
   spec::Point (*draw)(const PointDraw&);
 };
 std::span<const PointHabit> point_habits();
+/// By weight, with a leaning towards polygons or away from them.
+int any_point_habit(Random& random, bool for_polygon);
 
 struct TextDraw {
   Random& random;

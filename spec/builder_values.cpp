@@ -20,18 +20,16 @@ void step_text(char* text, size_t length, const std::string& alphabet, bool forw
 
 /// Makes an offer's range, its pieces and its steps agree.
 void trim(Offer& offer) {
-  const auto fit = [&](Range& range) {
+  const auto fit = [&](Range range) {
     range.intersect(offer.range);
-    if (range.empty() || offer.step == 1) return;
-    range = {range.low + floor_modulo(offer.phase - range.low, offer.step),
-             range.high - floor_modulo(range.high - offer.phase, offer.step)};
+    if (range.empty() || offer.step == 1) return range;
+    return Range{range.low + floor_modulo(offer.phase - range.low, offer.step), range.high - floor_modulo(range.high - offer.phase, offer.step)};
   };
-  std::vector<Range>& pieces = offer.pieces;
-  if (pieces.empty()) return fit(offer.range);
-  std::for_each(pieces.begin(), pieces.end(), fit);
-  pieces.erase(std::remove_if(pieces.begin(), pieces.end(), std::mem_fn(&Range::empty)), pieces.end());
-  offer.range = pieces.empty() ? kNoValues : Range{pieces.front().low, pieces.back().high};
-  if (pieces.size() == 1) pieces.clear();
+  if (offer.pieces == nullptr) return void(offer.range = fit(offer.range));
+  Pieces& pieces = *offer.pieces;
+  pieces.cut(fit);
+  offer.range = pieces.count == 0 ? kNoValues : Range{pieces.ranges[0].low, pieces.ranges[pieces.count - 1].high};
+  if (pieces.count == 1) offer.pieces = nullptr;
 }
 
 /// The nearest value on offer; of two, the lower.
@@ -72,23 +70,21 @@ bool Builder::settle(const Field& field, Int draft, int attempt) {
   Int& wish = walk_.wish[field.id];
   const Int value = wish == kBlank ? draft : std::exchange(wish, kBlank);
   if (!field.choices.empty()) return place_listed(field, offered.range, value);
-  return offered.pieces.empty() ? place_number(field, offered, value, attempt)
+  return offered.pieces == nullptr ? place_number(field, offered, value, attempt)
                                 : place_in_pieces(field, offered, value, attempt);
 }
 
 /// Each piece is as likely as any other, however few values it has.
 bool Builder::place_in_pieces(const Field& field, Offer& offer, Int value, int attempt) {
-  std::vector<Range> pieces = std::exchange(offer.pieces, {});
+  const Pieces& pieces = *std::exchange(offer.pieces, nullptr);
   const Int near = value == kBlank ? 0 : value;
-  std::stable_sort(pieces.begin(), pieces.end(), [&](const Range& a, const Range& b) {
-    return std::pair(magnitude(a.clamp(near) - near), -a.low) <
-           std::pair(magnitude(b.clamp(near) - near), -b.low);
-  });
-  const size_t first = value != kBlank ? 0
-                       : attempt > 0   ? walk_.random.below(pieces.size())
-                                       : chooser_->pick(walk_, field, pieces.size());
-  for (size_t i = 0; i < (exact() ? 1 : pieces.size()); ++i) {
-    offer.range = pieces[(first + i) % pieces.size()];
+  size_t first = 0;
+  for (size_t i = 1; i < pieces.count; ++i) {
+    if (magnitude(pieces.ranges[i].clamp(near) - near) <= magnitude(pieces.ranges[first].clamp(near) - near)) first = i;
+  }
+  if (value == kBlank) first += attempt > 0 ? walk_.random.below(pieces.count) : chooser_->pick(walk_, field, pieces.count);
+  for (size_t i = 0; i < (exact() ? 1 : pieces.count); ++i) {
+    offer.range = pieces.ranges[(first + i) % pieces.count];
     if (place_number(field, offer, value, attempt)) return true;
   }
   return false;
@@ -108,7 +104,7 @@ bool Builder::offer(const Field& field, Offer& offer) {
   }
   for (const Hook& hook : field.checks.hooks) {
     walk_.rule(hook.rule).narrow(walk_, hook.site, offer);
-    if (offer.step > 1 || !offer.pieces.empty()) trim(offer);
+    if (offer.step > 1 || offer.pieces != nullptr) trim(offer);
     if (!offer.range.empty()) continue;
     walk_.failure = {hook.origin, hook.rule, hook.site};
     return false;

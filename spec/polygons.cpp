@@ -192,25 +192,29 @@ Points convex_polygon(size_t count, const Box& box, Random& random) {
   Points vectors = shortest_vectors(wanted + (count < 1000 ? random.below(2 * count) : 0), width_of(box.x),
                                     width_of(box.y));
   if (vectors.size() < wanted) vectors = shortest_vectors(wanted, width_of(box.x), width_of(box.y));
-  Points corners;
-  Point at;
-  Box used{{0, 0}, {0, 0}};
-  for (const int sign : {1, -1}) {
-    for (const Point& v : vectors) {
-      corners.push_back(at = {at.x + sign * v.x, at.y + sign * v.y});
-      used.x.cover({at.x, at.x});
-      used.y.cover({at.y, at.y});
+  // Stretched as far as it will go, or less. What room is left goes to the sides along the axes, or to the margins.
+  const bool fills = !random.one_in(4);
+  Int slack[2] = {};
+  for (const bool across : {true, false}) {
+    int64_t Point::*axis = across ? &Point::x : &Point::y;
+    const Int room = width_of(across ? box.x : box.y);
+    Int own = 0;
+    for (const Point& v : vectors) own += magnitude(v.*axis);
+    const Int factor = fills ? room / std::max<Int>(own, 1) : random.within({1, room / std::max<Int>(own, 1)});
+    Int& spare = slack[across ? 0 : 1] = room - factor * own;
+    for (Point& v : vectors) {
+      v.*axis *= static_cast<int64_t>(factor);
+      if (fills && (across ? v.y : v.x) == 0) v.*axis += static_cast<int64_t>(std::exchange(spare, 0));
     }
   }
-  const auto stretch = [&](const Range& own, const Range& room, int64_t Point::*axis) {
-    const Int most = width_of(room) / std::max<Int>(width_of(own), 1);
-    const Int factor = random.one_in(4) ? random.within({1, most}) : most;
-    const Int start = room.low + random.within({0, width_of(room) - factor * width_of(own)});
-    for (Point& corner : corners)
-      corner.*axis = static_cast<int64_t>(start + factor * (corner.*axis - own.low));
-  };
-  stretch(used.x, box.x, &Point::x);
-  stretch(used.y, box.y, &Point::y);
+  Points corners;
+  Point at;
+  for (const int sign : {1, -1}) {
+    for (const Point& v : vectors) corners.push_back(at = {at.x + sign * v.x, at.y + sign * v.y});
+  }
+  const Int left = box.x.low + random.within({0, slack[0]}) - std::min_element(corners.begin(), corners.end())->x;
+  const Int bottom = box.y.low + random.within({0, slack[1]});
+  for (Point& corner : corners) corner = box.clamp(left + corner.x, bottom + corner.y);
   Points kept;
   for (size_t i = 0; i < corners.size(); ++i) {
     if (random.below(corners.size() - i) + kept.size() < count) kept.push_back(corners[i]);

@@ -3,8 +3,10 @@
 // and shrinking) and enumeration all go through this interface.
 #pragma once
 
+#include <array>
 #include <memory>
 #include <string>
+#include <utility>
 
 #include "spec/case.hpp"
 #include "spec/spec.hpp"
@@ -13,6 +15,24 @@ namespace lockstep::spec {
 
 class Chooser;
 class Walk;
+
+/// A few ranges, in order and with a gap between any two.
+struct Pieces {
+  std::array<Range, 8> ranges;
+  size_t count = 0;
+
+  /// It must not start before the last one. If there is no room, the last gap is filled.
+  void add(const Range& range) {
+    if (range.empty()) return;
+    if (count == ranges.size() || (count > 0 && range.low <= ranges[count - 1].high + 1)) return ranges[count - 1].cover(range);
+    ranges[count++] = range;
+  }
+  /// Replaces each range by a part of it.
+  template <class Cut>
+  void cut(const Cut& part_of) {
+    for (size_t i = 0, old = std::exchange(count, 0); i < old; ++i) add(part_of(ranges[i]));
+  }
+};
 
 /// The values that a field may take now.
 struct Offer {
@@ -24,8 +44,8 @@ struct Offer {
   /// Only the values phase + k * step can be valid.
   Int step = 1;
   Int phase = 0;
-  /// If the range has holes: what is left of it, in order.
-  std::vector<Range> pieces;
+  /// If the range has holes: what is left of it. It points to Walk::pieces.
+  Pieces* pieces = nullptr;
 };
 
 /// The values of a whole object, row by row: one for each of Rule::constructed. kBlank where there is none.

@@ -56,6 +56,7 @@ class Walk {
   // Only while building.
   Random random;
   std::vector<Int> wish;  ///< per field: a value that a rule asks for, or kBlank
+  Pieces pieces;
   std::vector<std::string> wished_text;
   bool fresh = false;     ///< the row is being made up, not taken from a draft
   bool invented = false;  ///< the same, of the string that is being shaped

@@ -51,7 +51,8 @@ inline bool holds_tree(const spec::Spec& spec, const Roles& roles, const spec::N
 inline void draw_claims(const ProfileRequest& request, Profile& out) {
   constexpr uint32_t kClaims[] = {0, 0, 1, 3, 8, 8, 8, 20, 64};
   for (const spec::Field& field : request.spec.fields) {
-    if (request.roles[field.id].is_tied) out.fields[field.id].claim = request.random.pick(kClaims);
+    const Role& role = request.roles[field.id];
+    if (role.is_tied) out.fields[field.id].claim = request.random.pick(kClaims) + (role.is_axis() ? 0 : request.random.below(4));
   }
 }
 

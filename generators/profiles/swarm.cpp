@@ -111,9 +111,12 @@ class SwarmDrawer {
     pattern.seed = random_.next();
     pattern.span = weighted(span_habits(), random_);
     pattern.echo = random_.one_in(2) ? 0 : 2U << random_.below(3);
-    pattern.shape = 0;
-    const bool drawn = roles_.has_point(line) && (line.point || random_.one_in(4));
-    pattern.figure = drawn ? weighted(point_habits(), random_) : 0;
+    pattern.shape = pattern.figure = 0;
+    if (const auto& point = roles_.points[line.id]) {
+      // Two like values are more likely a point if they lie round the origin.
+      const bool drawn = line.point || random_.below(6) < (spec_.fields[point->from].range.low < 0 ? 4U : 1U);
+      pattern.figure = drawn ? any_point_habit(random_, line.point.has_value()) : 0;
+    }
     const Graph graph = graph_of(roles_, line);
     if (graph == Graph::none) return;
     const bool shaped = graph == Graph::certain  ? !random_.one_in(12)

@@ -7,28 +7,43 @@ namespace {
 constexpr std::string_view kOpeners = "([{<";
 constexpr std::string_view kClosers = ")]}>";
 
-char closer_of(char c) { return c == '(' ? ')' : c == '[' ? ']' : c == '{' ? '}' : c == '<' ? '>' : '\0'; }
-bool is_closer(char c) { return c == ')' || c == ']' || c == '}' || c == '>'; }
+/// Per character: an opener's closer, 1 for a closer, and 0 for any other.
+constexpr auto kPartners = [] {
+  std::array<char, 256> partners{};
+  for (size_t i = 0; i < kOpeners.size(); ++i) {
+    partners[static_cast<unsigned char>(kOpeners[i])] = kClosers[i];
+    partners[static_cast<unsigned char>(kClosers[i])] = 1;
+  }
+  return partners;
+}();
+
+char partner_of(char c) { return kPartners[static_cast<unsigned char>(c)]; }
+bool is_closer(char c) { return partner_of(c) == 1; }
+bool is_opener(char c) { return partner_of(c) > 1; }
 
 /// The position of the first closer that does not fit; the length if one is missing; else nothing.
 std::optional<size_t> first_unmatched(std::string_view text) {
-  std::string due;
+  // Brackets come at random, so these loops avoid branches. An entry above the top is never read.
+  std::string due(text.size() + 2, '\0');
+  size_t depth = 0;
   for (size_t i = 0; i < text.size(); ++i) {
-    if (const char closer = closer_of(text[i])) due += closer;
-    if (!is_closer(text[i])) continue;
-    if (due.empty() || due.back() != text[i]) return i;
-    due.pop_back();
+    const char c = text[i];
+    if ((int{is_closer(c)} & int{due[depth] != c}) != 0) return i;
+    due[depth + 1] = partner_of(c);
+    depth += int{is_opener(c)} - int{is_closer(c)};
   }
-  return due.empty() ? std::nullopt : std::optional(text.size());
+  return depth == 0 ? std::nullopt : std::optional(text.size());
 }
 
 class BalancedRule : public CopyableRule<BalancedRule> {
  public:
   explicit BalancedRule(const Field& field) : field_(field.id) {
     for (const char c : field.alphabet) {
-      if (closer_of(c) == '\0' && !is_closer(c)) others_ += c;
-      if (closer_of(c) != '\0' && field.characters[static_cast<unsigned char>(closer_of(c))]) openers_ += c;
+      if (partner_of(c) == 0) others_ += c;
+      if (is_opener(c) && field.characters[static_cast<unsigned char>(partner_of(c))]) openers_ += c;
     }
+    as_opener_.fill(openers_[0]);
+    for (const char c : openers_) as_opener_[static_cast<unsigned char>(c)] = as_opener_[static_cast<unsigned char>(partner_of(c))] = c;
   }
 
   bool has_brackets() const { return !openers_.empty(); }
@@ -50,27 +65,23 @@ class BalancedRule : public CopyableRule<BalancedRule> {
 
   /// Keeps each character that can stay. One letter throughout becomes the deepest sequence.
   void shape(Walk& walk, int /*site*/, char* text, size_t length) override {
-    const uint64_t habit = walk.invented && has_brackets() ? walk.random.below(8) : 7;
-    std::string due;
+    if (walk.invented && has_brackets() && walk.random.one_in(2)) sketch(walk.random, text, length);
+    std::string due(length + 2, '\0');
+    size_t depth = 0;
     for (size_t i = 0; i < length; ++i) {
-      char& c = text[i];
-      // Deep, flat, or a random walk, in place of the generator's letters.
-      if (habit < 4)
-        c = habit == 1 || (habit > 1 && walk.random.one_in(2)) ? ')' : walk.random.pick(openers_);
-      const size_t spare = length - i - due.size();
-      const bool is_bracket = is_closer(c) || closer_of(c) != '\0';
-      if (spare > 0 && !is_bracket) continue;
+      const char c = text[i];
+      const size_t spare = length - i - depth;
+      if (spare > 0 && partner_of(c) == 0) continue;
       const bool may_open = spare > 1 && has_brackets();
-      if (!due.empty() && (is_closer(c) || !may_open)) {
-        c = due.back();
-        due.pop_back();
-      } else if (may_open) {
-        if (is_closer(c)) c = kOpeners[kClosers.find(c)];
-        if (openers_.find(c) == std::string::npos) c = habit < 4 ? walk.random.pick(openers_) : openers_[0];
-        due += closer_of(c);
-      } else {
-        c = others_.empty() ? walk.spec.fields[field_].alphabet[0] : others_[0];
+      if (depth == 0 && !may_open) {
+        text[i] = others_.empty() ? walk.spec.fields[field_].alphabet[0] : others_[0];
+        continue;
       }
+      const int closes = int{depth > 0} & (int{is_closer(c)} | int{!may_open});
+      const char choices[] = {as_opener_[static_cast<unsigned char>(c)], due[depth]};
+      text[i] = choices[closes];
+      due[depth + 1] = partner_of(choices[0]);
+      depth += 1 - 2 * closes;
     }
   }
 
@@ -84,12 +95,24 @@ class BalancedRule : public CopyableRule<BalancedRule> {
     std::string text(draft.text(draft.cells[cell]));
     size_t close = open;
     for (int depth = 1; depth > 0 && ++close < text.size();)
-      depth += is_closer(text[close]) ? -1 : closer_of(text[close]) != '\0' ? 1 : 0;
+      depth += int{is_opener(text[close])} - int{is_closer(text[close])};
     which % 2 == 0 ? text.erase(open, close + 1 - open) : text.erase(close, 1).erase(open, 1);
     draft.cells[cell] = draft.add_text(text);
   }
 
  private:
+  /// Deep, flat, or a random walk.
+  void sketch(Random& random, char* text, size_t length) const {
+    const uint64_t habit = random.below(4);
+    uint64_t bits = 0;
+    for (size_t i = 0; i < length; ++i, bits >>= 8) {
+      if (i % 8 == 0) bits = random.next();
+      const char opener = openers_[(bits & 0x7f) * openers_.size() >> 7];
+      const char choices[] = {opener, partner_of(opener)};
+      text[i] = choices[habit < 2 ? habit : bits >> 7 & 1];
+    }
+  }
+
   /// The cell and the position of each opening bracket.
   std::vector<std::pair<size_t, size_t>> openers_in(const Spec& spec, const Case& input) const {
     const Field& field = spec.fields[field_];
@@ -98,7 +121,7 @@ class BalancedRule : public CopyableRule<BalancedRule> {
       if (static_cast<int>(row.node) != field.node || field.is_array()) continue;
       const std::string_view text = input.text(input.cells[row.first_cell + field.cell]);
       for (size_t i = 0; i < text.size(); ++i) {
-        if (closer_of(text[i]) != '\0') places.emplace_back(row.first_cell + field.cell, i);
+        if (is_opener(text[i])) places.emplace_back(row.first_cell + field.cell, i);
       }
     }
     return places;
@@ -107,6 +130,7 @@ class BalancedRule : public CopyableRule<BalancedRule> {
   int field_;
   std::string openers_;  ///< those whose closer is allowed too
   std::string others_;
+  std::array<char, 256> as_opener_{};  ///< of a bracket's own kind, if that is allowed
 };
 
 }  // namespace
@@ -122,7 +146,7 @@ void bind_balanced(Binder& binder, const Placement& placement) {
     imply_multiple(binder, spec.expressions.from_linear(*length), spec.expressions.constant(2), field.node,
                    placement.origin);
   for (const char c : field.alphabet) {
-    if (is_closer(c) || closer_of(c) != '\0') field.counted += c;
+    if (partner_of(c) != 0) field.counted += c;
   }
   binder.checks(placement.line, field.id)
       .hooks.push_back({binder.add_rule(std::move(rule)), 0, placement.origin});

@@ -28,6 +28,7 @@ class SpanningRule : public CopyableRule<SpanningRule> {
     too_few_ = parts_ > (one_per_round_ ? walk.length(scope_) + 1 : Int{kMaxCaseItems});
     sets_.reset(too_few_ ? 0 : static_cast<size_t>(parts_));
     apart_ = 0;
+    next_ = -1;
     put_off_.clear();
   }
 
@@ -81,8 +82,6 @@ class SpanningRule : public CopyableRule<SpanningRule> {
   Guidance guide(Walk& walk, int site, const Range& /*range*/, bool blamed) override {
     if (too_few_ || (tree_ && parts_ <= 1)) return Guidance::impossible;
     if (blamed && parts_ > 1) {
-      // The same vertex again may be one that another condition has no room at.
-      if (walk.fresh) apart_ = (apart_ + 1) % static_cast<int>(vertices_.high - vertices_.low + 1);
       const Int apart = first_apart();
       sites_[site].wish(walk, walk.random.within({vertices_.low, std::max(vertices_.low, apart - 1)}), apart);
     }
@@ -95,8 +94,12 @@ class SpanningRule : public CopyableRule<SpanningRule> {
     const Int other = ends.at(walk, 1 - ends.moving(walk.spec));
     if (!vertices_.contains(other)) return Mend::hopeless;
     const Int shift = ends.value_for(walk, 0);
-    for (const Int vertex :
-         {(walk.fresh ? walk.random.within(range) : range.low) - shift, vertices_.low, first_apart()}) {
+    for (int way = 0; way < 4; ++way) {
+      // The same vertex again may be one that another condition has no room at, hence next_apart.
+      const Int vertex = way == 0   ? (walk.fresh ? walk.random.within(range) : range.low) - shift
+                         : way == (walk.fresh ? 2 : 1) ? vertices_.low
+                         : way == 3 ? first_apart()
+                                    : next_apart(root(other));
       if (!range.contains(vertex + shift) || !vertices_.contains(vertex) || root(vertex) == root(other))
         continue;
       value = vertex + shift;
@@ -107,6 +110,14 @@ class SpanningRule : public CopyableRule<SpanningRule> {
 
  private:
   int root(Int label) const { return sets_.find(static_cast<int>(label - vertices_.low)); }
+
+  /// Each time another vertex outside a part. There must be one.
+  Int next_apart(int part) {
+    do {
+      next_ = (next_ + 1) % static_cast<int>(vertices_.high - vertices_.low + 1);
+    } while (sets_.find(next_) == part);
+    return vertices_.low + next_;
+  }
 
   /// A vertex that is not joined to the first one. There must be one.
   Int first_apart() {
@@ -125,6 +136,7 @@ class SpanningRule : public CopyableRule<SpanningRule> {
   Int parts_ = 0;
   bool too_few_ = false;
   int apart_ = 0;
+  int next_ = -1;
 };
 
 /// Small graphs are searched for a cycle at each edge, so that repair can turn that edge round. Large

@@ -8,6 +8,12 @@ class PrimeRule : public CopyableRule<PrimeRule> {
  public:
   explicit PrimeRule(int field) : field_(field) {}
 
+  void imply(Spec& spec) const override {
+    Range& range = spec.slot_ranges[field_];
+    while (range.high <= kGreatestValue && !range.empty() && !is_prime(range.high)) --range.high;
+    while (range.low >= 2 && range.high <= kGreatestValue && !range.empty() && !is_prime(range.low)) ++range.low;
+  }
+
   bool apply(Walk& walk, int /*site*/) override {
     return walk.slots[field_] == found_ || is_prime(walk.slots[field_]);
   }

@@ -1,28 +1,25 @@
 // The values of one field that can pass a filter, as a union of ranges. The filter is taken apart into `and`,
 // `or` and comparisons that are affine in the field. Whatever is left over allows every value.
+#include <deque>
+
 #include "spec/compile/constructs.hpp"
 
 namespace lockstep::spec {
 namespace {
 
-/// In order, with a gap between any two.
-using Pieces = std::vector<Range>;
+/// Copies only what is in use, since this runs for every value.
+void copy_pieces(const Pieces& from, Pieces& to) { std::copy_n(from.ranges.begin(), to.count = from.count, to.ranges.begin()); }
 
-void unite(Pieces& pieces, const Pieces& other) {
-  Pieces all(pieces.size() + other.size());
-  std::merge(pieces.begin(), pieces.end(), other.begin(), other.end(), all.begin(),
-             [](const Range& a, const Range& b) { return a.low < b.low; });
-  pieces.clear();
-  for (const Range& piece : all) {
-    !pieces.empty() && piece.low <= pieces.back().high + 1 ? pieces.back().cover(piece)
-                                                           : pieces.push_back(piece);
-  }
+void unite(const Pieces& a, const Pieces& b, Pieces& out) {
+  out.count = 0;
+  for (size_t i = 0, j = 0; i < a.count || j < b.count;)
+    out.add(j == b.count || (i < a.count && a.ranges[i].low < b.ranges[j].low) ? a.ranges[i++] : b.ranges[j++]);
 }
 
 /// The x with slope * x + rest >= 0.
 Range solutions(Int slope, Int rest) {
   if (slope == 0) return rest >= 0 ? Range{} : kNoValues;
-  const Int limit = saturate(floor_divide(rest, magnitude(slope)));
+  const Int limit = saturate(magnitude(slope) == 1 ? rest : floor_divide(rest, magnitude(slope)));
   return slope > 0 ? Range{-limit, kInfinity} : Range{-kInfinity, limit};
 }
 
@@ -39,6 +36,9 @@ struct Clause {
   int expression = kNone;
   bool known = false;  ///< it can be worked out when the field is chosen
   bool reads_field = false;
+  /// If the field stands only once, times this, `rest` is the expression without it.
+  Int slope = 0;
+  Linear rest;
 };
 
 class ClauseMaker {
@@ -116,11 +116,12 @@ class ClauseMaker {
                   not_negative(form, splits + 1));
     }
     const int expression = pool_.from_linear(form);
-    return {Clause::Kind::not_negative,
-            {},
-            expression,
-            is_known(expression) && pool_.is_affine(expression, field_.id),
-            pool_.reads(expression, field_.id)};
+    Clause clause{Clause::Kind::not_negative, {}, expression, is_known(expression) && pool_.is_affine(expression, field_.id)};
+    clause.reads_field = pool_.reads(expression, field_.id);
+    clause.slope = form.take(pool_.slot(field_.id));
+    if (pool_.reads(pool_.from_linear(form), field_.id)) clause.slope = 0;
+    clause.rest = std::move(form);
+    return clause;
   }
 
   bool is_known(int expression) const {
@@ -193,12 +194,15 @@ class RegionRule : public CopyableRule<RegionRule> {
   }
 
   void narrow(Walk& walk, int site, Offer& offer) override {
-    if (offer.pieces.empty()) offer.pieces.push_back(offer.range);
+    if (offer.pieces == nullptr) {
+      offer.pieces = &walk.pieces;
+      walk.pieces.count = 0;
+      walk.pieces.add(offer.range);
+    }
     const Int present = walk.slots[field_];
-    keep(walk, clauses_[site], offer.pieces);
+    keep(walk, clauses_[site], *offer.pieces, 0);
     walk.slots[field_] = present;
     walk.fault = nullptr;
-    if (offer.pieces.empty()) offer.range = kNoValues;
   }
 
  private:
@@ -230,6 +234,10 @@ class RegionRule : public CopyableRule<RegionRule> {
       return members.empty() ? kNoValues : Range{members.front(), members.back()};
     }
     walk.fault = nullptr;
+    if (clause.slope != 0) {
+      const Int rest = walk.evaluate(clause.rest);
+      return walk.fault == nullptr ? solutions(clause.slope, rest) : Range{};
+    }
     walk.slots[field_] = 0;
     const Int rest = walk.evaluate(clause.expression);
     walk.slots[field_] = 1;
@@ -239,26 +247,32 @@ class RegionRule : public CopyableRule<RegionRule> {
   }
 
   /// Cuts out what a clause rules out.
-  void keep(Walk& walk, const Clause& clause, Pieces& pieces) const {
+  void keep(Walk& walk, const Clause& clause, Pieces& pieces, size_t depth) {
     if (clause.kind == Clause::Kind::all_of) {
       for (const Clause& part : clause.parts) {
-        if (!pieces.empty()) keep(walk, part, pieces);
+        if (pieces.count > 0) keep(walk, part, pieces, depth);
       }
     } else if (clause.kind == Clause::Kind::any_of) {
-      Pieces other = pieces;
-      keep(walk, clause.parts[0], other);
-      keep(walk, clause.parts[1], pieces);
-      pieces.empty() ? pieces.swap(other) : other.empty() ? void() : unite(pieces, other);
+      if (depth == sides_.size()) sides_.emplace_back();
+      std::array<Pieces, 2>& sides = sides_[depth];
+      for (const int side : {0, 1}) {
+        copy_pieces(pieces, sides[side]);
+        keep(walk, clause.parts[side], sides[side], depth + 1);
+      }
+      unite(sides[0], sides[1], pieces);
     } else if (clause.known) {
       const Range range = allowed(walk, clause);
-      for (Range& piece : pieces) piece.intersect(range);
-      pieces.erase(std::remove_if(pieces.begin(), pieces.end(), std::mem_fn(&Range::empty)), pieces.end());
+      pieces.cut([&](Range piece) {
+        piece.intersect(range);
+        return piece;
+      });
     }
   }
 
   int field_;
   std::vector<Clause> clauses_;
   Clause limiting_;
+  std::deque<std::array<Pieces, 2>> sides_;  ///< of the `or` at each depth
 };
 
 }  // namespace

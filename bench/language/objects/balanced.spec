@@ -1,0 +1,1 @@
+s  where s in [()[\]], |s| <= 10^6, balanced s

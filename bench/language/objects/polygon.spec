@@ -1,0 +1,3 @@
+n  where 3 <= n <= 2*10^5
+repeat n  where polygon (x, y)
+  x y  where |x|, |y| <= 10^9
