@@ -142,7 +142,8 @@ std::string bounds_at_level(const spec::Spec& spec, Int level) {
       if (const std::string bounds = big_bounds(field, level); !bounds.empty()) say(bounds);
       continue;
     }
-    if (field.is_string() && field.words.empty() && field.alphabet.size() > level + 1) {
+    if (field.is_string() && field.words.empty() && !field.is_patterned &&
+        field.alphabet.size() > level + 1) {
       std::string letters = field.alphabet.substr(0, static_cast<size_t>(level) + 1);
       for (const char counted : field.counted) {
         if (letters.find(counted) == std::string::npos) letters += counted;

@@ -71,8 +71,11 @@ Point on_small_grid(const PointDraw& d) {
 
 Point in_clusters(const PointDraw& d) {
   Random fixed = d.fixed(0);
-  Random centre = d.fixed(1 + d.index % (2 + fixed.below(3) + fixed.below(3)));
-  return moved(d, d.box.any(centre), Int{1} << fixed.below(bit_length(extent_of(d.box.x)) * 3 / 4 + 1));
+  Random own = d.fixed(1 + d.index % (fixed.one_in(8) ? 2 : 3 + fixed.below(4)));
+  // Round the rim, each of them is a corner of the hull.
+  const double radius = 1 - any_part(own) / 4;
+  const Point centre = fixed.one_in(3) ? d.box.any(own) : polar(d, radius, any_part(own));
+  return moved(d, centre, Int{2} << fixed.below(bit_length(extent_of(d.box.x)) * 3 / 4 + 1));
 }
 
 /// Pairs that nearly coincide, all over the box or round its rim.
@@ -123,7 +126,7 @@ constexpr PointHabit kPointHabits[] = {
     {"points nearly on a line", 3, Figure::points,
      [](const PointDraw& d) { return moved(d, on_line(d), 1); }},
     {"points on a small grid", 2, Figure::points, on_small_grid},
-    {"clusters", 7, Figure::points, in_clusters},
+    {"clusters", 10, Figure::points, in_clusters},
     {"pairs of nearly coincident points", 3, Figure::points, twin},
     {"a circle", 2, Figure::convex, [](const PointDraw& d) { return polar(d, 1, part_of(d)); }},
     {"a circle, unevenly", 2, Figure::convex,
@@ -143,7 +146,8 @@ std::span<const PointHabit> point_habits() { return kPointHabits; }
 
 int any_point_habit(Random& random, bool for_polygon) {
   const int first = weighted(point_habits(), random);
-  return for_polygon == (kPointHabits[first].kind == Figure::points) ? weighted(point_habits(), random) : first;
+  return for_polygon == (kPointHabits[first].kind == Figure::points) ? weighted(point_habits(), random)
+                                                                     : first;
 }
 
 }  // namespace lockstep::generators

@@ -44,6 +44,8 @@ void Follower::follow(const Profile& profile) {
     const SpanHabit& span = span_habits()[line.span];
     Way& way = ways_[field.id] = {habits()[profile.fields[field.id].habit].draw, nullptr, field.id,
                                   role.is_axis() ? 0 : profile.noise};
+    way.deals = role.is_distinct && field.checks.hooks.size() == 1 &&
+                habits()[profile.fields[field.id].habit].name == "uniform";
     if (role.is_parent && shapes()[line.shape].is_tree) {
       way.tree = shapes()[line.shape].edge;
     } else if (role.right_end != kNone && span.left != nullptr) {
@@ -64,7 +66,8 @@ void Follower::enter(Walk& walk, const Node& repeat) {
     const NodePattern& pattern = profile_->nodes[id];
     lines_[id].seed = pattern.seed + 7 * walk.data->rows.size();
     const bool changes = pattern.figure != 0 && repeat.repeat != kNone && pattern.seed % 4 != 0;
-    lines_[id].figure = changes ? any_point_habit(walk.random, spec_.nodes[id].point.has_value()) : pattern.figure;
+    lines_[id].figure =
+        changes ? any_point_habit(walk.random, spec_.nodes[id].point.has_value()) : pattern.figure;
   }
 }
 
@@ -270,6 +273,15 @@ Range Follower::window(Walk& walk, const Field& field, const spec::Offer& offer)
   return range;
 }
 
+/// Where most values will be taken, a shuffle is fairer and quicker than mending repeats.
+[[gnu::noinline]] std::optional<Int> Follower::deal(const Draw& d) {
+  const Int size = d.range.high - d.range.low + 1;
+  if (size > 2 * Int{d.count} || d.index >= size) return {};
+  if (d.index == 0 || deck_.size() != size)
+    arrange(deck_, static_cast<uint64_t>(size), Order::shuffled, d.random);
+  return d.range.low + deck_[d.index];
+}
+
 /// As a distance from the root, which is the first vertex.
 [[gnu::noinline]] Int Follower::parent(Walk& walk, const Field& field, const Draw& d) {
   LineState& state = lines_[field.node];
@@ -302,6 +314,7 @@ Int Follower::choose(Walk& walk, const Field& field, const spec::Offer& offer, i
   }
   if (way.noise != 0 && walk.random.one_in(way.noise))
     return d.range.clamp(habits()[walk.random.pick(kNoisyHabits)].draw(d));
+  if (const auto dealt = way.deals ? deal(d) : std::nullopt) return *dealt;
   if (way.tree != nullptr) return offer.range.low + parent(walk, field, d);
   return d.range.clamp(way.draw(d));
 }

@@ -42,12 +42,14 @@ class Follower : public spec::Chooser {
     Edge (*tree)(const Draw&) = nullptr;  ///< if it is a parent in a tree
     int follows = 0;                      ///< the field whose last value is Draw::previous
     uint32_t noise = 0;
+    bool deals = false;  ///< its values are uniform, and distinct along its array
   };
 
   Draw draw(spec::Walk& walk, const spec::Field& field, const Range& range);
   Range window(spec::Walk& walk, const spec::Field& field, const spec::Offer& offer) const;
   Range fair_part(spec::Walk& walk, const spec::Field& field, Range range) const;
   Range within_reach(const spec::Field& field, Range range, Int at_least = 0) const;
+  std::optional<Int> deal(const Draw& d);
   Int parent(spec::Walk& walk, const spec::Field& field, const Draw& d);
   Int stepped(spec::Walk& walk, const spec::Field& field, const spec::Offer& offer, int attempt);
   Int choose(spec::Walk& walk, const spec::Field& field, const spec::Offer& offer, int attempt);
@@ -63,6 +65,7 @@ class Follower : public spec::Chooser {
   std::vector<Int> planned_;   ///< per field: a value that the row's edge or echo calls for
   std::vector<Int> previous_;  ///< per field
   std::vector<Way> ways_;
+  std::vector<uint32_t> deck_;
   std::array<Int, 16> recent_{};
   size_t seen_ = 0;
 };

@@ -23,12 +23,14 @@ void trim(Offer& offer) {
   const auto fit = [&](Range range) {
     range.intersect(offer.range);
     if (range.empty() || offer.step == 1) return range;
-    return Range{range.low + floor_modulo(offer.phase - range.low, offer.step), range.high - floor_modulo(range.high - offer.phase, offer.step)};
+    return Range{range.low + floor_modulo(offer.phase - range.low, offer.step),
+                 range.high - floor_modulo(range.high - offer.phase, offer.step)};
   };
   if (offer.pieces == nullptr) return void(offer.range = fit(offer.range));
   Pieces& pieces = *offer.pieces;
   pieces.cut(fit);
-  offer.range = pieces.count == 0 ? kNoValues : Range{pieces.ranges[0].low, pieces.ranges[pieces.count - 1].high};
+  offer.range =
+      pieces.count == 0 ? kNoValues : Range{pieces.ranges[0].low, pieces.ranges[pieces.count - 1].high};
   if (pieces.count == 1) offer.pieces = nullptr;
 }
 
@@ -71,7 +73,7 @@ bool Builder::settle(const Field& field, Int draft, int attempt) {
   const Int value = wish == kBlank ? draft : std::exchange(wish, kBlank);
   if (!field.choices.empty()) return place_listed(field, offered.range, value);
   return offered.pieces == nullptr ? place_number(field, offered, value, attempt)
-                                : place_in_pieces(field, offered, value, attempt);
+                                   : place_in_pieces(field, offered, value, attempt);
 }
 
 /// Each piece is as likely as any other, however few values it has.
@@ -80,9 +82,11 @@ bool Builder::place_in_pieces(const Field& field, Offer& offer, Int value, int a
   const Int near = value == kBlank ? 0 : value;
   size_t first = 0;
   for (size_t i = 1; i < pieces.count; ++i) {
-    if (magnitude(pieces.ranges[i].clamp(near) - near) <= magnitude(pieces.ranges[first].clamp(near) - near)) first = i;
+    if (magnitude(pieces.ranges[i].clamp(near) - near) <= magnitude(pieces.ranges[first].clamp(near) - near))
+      first = i;
   }
-  if (value == kBlank) first += attempt > 0 ? walk_.random.below(pieces.count) : chooser_->pick(walk_, field, pieces.count);
+  if (value == kBlank)
+    first += attempt > 0 ? walk_.random.below(pieces.count) : chooser_->pick(walk_, field, pieces.count);
   for (size_t i = 0; i < (exact() ? 1 : pieces.count); ++i) {
     offer.range = pieces.ranges[(first + i) % pieces.count];
     if (place_number(field, offer, value, attempt)) return true;
@@ -227,8 +231,11 @@ bool Builder::place_text(const Field& field, const Offer& offer, Int draft, int 
   if (!field.words.empty()) return place_word(field, offer.range, wanted);
   const bool is_free = wanted.empty() && ((draft == kBlank && !wished) || offer.range.low > 0);
   const Int wanted_length = is_free ? chooser_->value(walk_, field, offer, attempt) : Int{wanted.size()};
-  const auto length =
-      static_cast<size_t>(exact() ? offer.range.clamp(wanted_length) : snapped(offer, wanted_length));
+  Int fitted = exact() ? offer.range.clamp(wanted_length) : snapped(offer, wanted_length);
+  for (const Hook& hook : field.checks.hooks) {
+    if (!exact()) walk_.rule(hook.rule).fit_length(offer.range, fitted);
+  }
+  const auto length = static_cast<size_t>(fitted);
   if (!has_room(length)) return false;
   const size_t start = out_.characters.size();
   out_.characters.resize(start + length);

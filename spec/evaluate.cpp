@@ -84,6 +84,12 @@ Int Walk::look_up(const Expression& node, Int left, Int right) {
       return (node.op == Op::take ? Span{span.offset, count} : Span{span.offset + count, span.length - count})
           .cell();
     }
+    case Op::extreme_letter: {
+      const std::string_view letters = text(left);
+      if (letters.empty()) return index == 1 ? 0 : 255;
+      return index == 1 ? *std::max_element(letters.begin(), letters.end())
+                        : *std::min_element(letters.begin(), letters.end());
+    }
     case Op::compare_big: return big::compare(text(left), text(right));
     case Op::character:
       return right >= 0 && right < text(left).size()

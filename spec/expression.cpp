@@ -294,6 +294,7 @@ Range Expressions::interval(int id, const std::vector<Range>& slots) const {
           saturate((Int{1} << bit_length(std::max({a.high, node.right == kNone ? 0 : b.high, Int{0}}))) - 1)};
     case Op::compare_big:
     case Op::compare_text: return {-1, 1};
+    case Op::extreme_letter:
     case Op::character: return {0, 255};
     case Op::least: return {a.low, kInfinity};
     case Op::total: return corners(a, {0, kMaxCaseItems}, saturating_multiply);

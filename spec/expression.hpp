@@ -50,7 +50,8 @@ enum class Op {
   smallest,      // like `least`, for min(a), which lies within a's bounds
   largest,
   total_xor,
-  so_far,  // the fold `value` over the elements that its array has so far; `left` is their position
+  so_far,          // the fold `value` over the elements that its array has so far; `left` is their position
+  extreme_letter,  // the greatest of the string `left` if `value` is 1, and else the least
   compare_big,
   within,    // whether the string `left` keeps to Expressions::classes[value]
   drop,      // the string `left` without its first `right` characters

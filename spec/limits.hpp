@@ -15,6 +15,7 @@ constexpr size_t kMaxConditions = 20'000;
 constexpr int kMaxNesting = 32;
 constexpr int kMaxDecimals = 18;
 constexpr int kMaxBigDigits = 2'000'000;
+constexpr size_t kMaxPatternStates = 2000;
 /// Each pair of them must be looked at.
 constexpr int kMaxNoncollinear = 20'000;
 /// Of a repeat whose `rounds` has no upper bound.

@@ -24,7 +24,8 @@ struct Pieces {
   /// It must not start before the last one. If there is no room, the last gap is filled.
   void add(const Range& range) {
     if (range.empty()) return;
-    if (count == ranges.size() || (count > 0 && range.low <= ranges[count - 1].high + 1)) return ranges[count - 1].cover(range);
+    if (count == ranges.size() || (count > 0 && range.low <= ranges[count - 1].high + 1))
+      return ranges[count - 1].cover(range);
     ranges[count++] = range;
   }
   /// Replaces each range by a part of it.
@@ -100,6 +101,8 @@ class Rule {
   virtual Mend mend(Walk& /*walk*/, int /*site*/, const Range& /*range*/, Int& /*value*/) {
     return Mend::unknown;
   }
+  /// Moves a string's length to the nearest one that it can have.
+  virtual void fit_length(const Range& /*range*/, Int& /*length*/) const {}
   /// Edits a string in place, so that the rule accepts it.
   virtual void shape(Walk& /*walk*/, int /*site*/, char* /*text*/, size_t /*length*/) {}
 

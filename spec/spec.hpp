@@ -100,6 +100,7 @@ struct Field {
   std::vector<int> sources;  ///< all such fields
   bool is_parent = false;    ///< a rule reads it as the far end of an edge from its own position
   bool is_distinct = false;
+  bool is_patterned = false;  ///< a few of its letters may make no valid string
 
   bool is_array() const { return length.expression != kNone; }
   bool is_string() const { return type->holds_text; }

@@ -75,6 +75,7 @@ class Walk {
     ++array_versions_[field];
     return (*columns_)[field];
   }
+  const std::vector<Int>& rounds_so_far(int field) const { return (*columns_)[field].cells; }
   /// An array's elements, or else the field's column.
   std::pair<const Int*, size_t> elements(int field) const;
   /// The same in order, each once.

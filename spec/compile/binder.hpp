@@ -58,6 +58,7 @@ class Binder {
 
   Spec& spec;
   bool narrowing = false;   ///< the conditions at hand come from a subtask or --where
+  std::set<int> columns;    ///< the fields whose cells the walk keeps
   std::set<int> far_pairs;  ///< the origins that are Condition::implied
 
   void declare(const Term& name, const Symbol& symbol);
@@ -150,7 +151,6 @@ class Binder {
   std::multimap<std::string, Symbol> symbols_;
   std::vector<std::shared_ptr<Rule>> rules_;
   std::map<std::tuple<std::string, int, int>, int> scoped_;
-  std::set<int> kept_rounds_;
 };
 
 /// Visits the names that a term reads. An array that is only indexed, or that a fold runs over, comes with

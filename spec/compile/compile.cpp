@@ -17,7 +17,8 @@ struct Construct {
   std::string_view keywords;
   Stage stage;
   void (*bind)(Binder&, const Placement&);
-  bool inherits = false;  ///< its subject takes the type of its source
+  /// Gives its subject a type, once the written types are known.
+  void (*type)(Binder&, const Placement&) = nullptr;
 };
 
 using Stage = Construct::Stage;
@@ -38,11 +39,13 @@ constexpr Construct kConstructs[] = {
     {",tally,onto,", Stage::late, bind_tally},
     {",permutation,", Stage::late, bind_permutation},
     {",balanced,", Stage::late, bind_balanced},
+    {",matches,", Stage::fields, bind_pattern, type_by_pattern},
+    {",symmetric,", Stage::fields, bind_symmetric},
     {",prime,", Stage::fields, bind_prime},
     {",polygon,convex,clockwise,counterclockwise,noncollinear,", Stage::fields, bind_points},
     {",or,if,", Stage::fields, bind_logic},
-    {",copy,", Stage::fields, bind_copy, true},
-    {",in,not in,", Stage::fields, bind_among, true},
+    {",copy,", Stage::fields, bind_copy, inherit_type},
+    {",in,not in,", Stage::fields, bind_among, inherit_type},
     {",add,remove,", Stage::fields, bind_member},
     {",link,cut,joined,", Stage::fields, bind_forest},
     {",+=,-=,", Stage::fields, bind_counter_change},
@@ -182,7 +185,7 @@ Spec compile_with(Spec spec, const std::set<int>& big_fields) {
   };
   place(0, layout.conditions.size(), {Stage::types});
   for (const Written& written : std::vector(layout.conditions.begin(), layout.conditions.begin() + own)) {
-    if (construct_of(*written.condition).inherits) placer.place(written, inherit_type);
+    if (const auto type = construct_of(*written.condition).type) placer.place(written, type);
   }
   settle_types(spec);
   bind_extents(binder, layout);

@@ -22,6 +22,8 @@ void bind_tally(Binder& binder, const Placement& placement);
 void bind_permutation(Binder& binder, const Placement& placement);
 void bind_prime(Binder& binder, const Placement& placement);
 void bind_balanced(Binder& binder, const Placement& placement);
+void bind_pattern(Binder& binder, const Placement& placement);
+void bind_symmetric(Binder& binder, const Placement& placement);
 void bind_points(Binder& binder, const Placement& placement);
 void bind_logic(Binder& binder, const Placement& placement);
 void bind_copy(Binder& binder, const Placement& placement);
@@ -33,6 +35,7 @@ void bind_before(Binder& binder, const Placement& placement);
 
 /// Gives the subject of `in`, `slice` or `shuffled` the type of its source.
 void inherit_type(Binder& binder, const Placement& placement);
+void type_by_pattern(Binder& binder, const Placement& placement);
 
 Symbol declare_collection(Binder& binder, const Statement& statement);
 Symbol declare_forest(Binder& binder, const Statement& statement);
@@ -50,6 +53,9 @@ void add_test(Binder& binder, const Placement& placement, int test, const Contex
 int comparison_test(Binder& binder, const Condition& condition, Context& context);
 /// A test that passes wherever one of the context's guards does not.
 int guarded(Expressions& pool, int test, const Context& context);
+void gather_terms(const Condition& condition, std::vector<Term>& terms);
+/// Any condition that may be part of `or` and `if`.
+int logic_test(Binder& binder, const Placement& placement, const Condition& condition, Context& context);
 int choices_test(Binder& binder, const Condition& condition, Context& context);
 int member_test(Binder& binder, const Placement& placement, Context& context);
 int among_test(Binder& binder, const Condition& condition, Context& context);
@@ -71,8 +77,8 @@ void make_big(Field& field);
 /// Returns false unless it compares a big integer with a constant or another one.
 bool bind_big_comparison(Binder& binder, const Placement& placement);
 [[noreturn]] void refuse_big(const Location& at);
-/// Has the walk keep a field's cells from round to round, unless it is among those that are `kept` already.
-void keep_column(Binder& binder, int field, std::set<int>& kept);
+/// Has the walk keep a field's cells from round to round.
+void keep_column(Binder& binder, int field);
 
 /// Whether reading one line makes it certain that a later node is read.
 bool leads_to(const Spec& spec, int earlier, int later);

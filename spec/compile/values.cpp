@@ -157,7 +157,7 @@ Value Binder::element(const Term& term, Context& context) {
                : kNone;
   };
   const auto round = [&](int field, int position) {
-    keep_column(*this, field, kept_rounds_);
+    keep_column(*this, field);
     return pool.make({Op::round, position, kNone, field});
   };
   const Term& base = term.operands[0];
@@ -186,7 +186,7 @@ Value Binder::element(const Term& term, Context& context) {
 }
 
 int Binder::keep_rounds(int field) {
-  if (!spec.fields[field].is_array()) keep_column(*this, field, kept_rounds_);
+  if (!spec.fields[field].is_array()) keep_column(*this, field);
   return field;
 }
 
@@ -235,7 +235,11 @@ Value Binder::length(const Term& term, Context& context) {
 Value Binder::aggregate(const Term& term, const Context& context) {
   Context inner{context.node, true};
   inner.in_fold = true;
-  Value result = number(term.operands[0], inner);
+  Value result = value(term.operands[0], inner);
+  if (result.type == Value::Type::text && inner.arrays.empty() && term.word != "xor")
+    return {spec.expressions.make({Op::extreme_letter, result.expression, kNone, term.word == "max" ? 1 : 0}),
+            0, Value::Type::character};
+  if (result.type != Value::Type::number) number(term.operands[0], inner);
   if (inner.arrays.empty()) {
     throw SpecError(term.at, term.word + " takes an array, or two or more values",
                     "A repeat's field is an array once the repeat has ended.");
@@ -299,6 +303,13 @@ Value Binder::call(const Term& term, Context& context) {
 
 Value Binder::arithmetic(const Term& term, Op op, Context& context) {
   Expressions& pool = spec.expressions;
+  if (op == Op::subtract && term.operands[1].kind == Term::Kind::text) {
+    // A letter less a literal one is their distance.
+    Value letter = value(term.operands[0], context);
+    Value first = value(term.operands[1], context);
+    align(letter, first, term.at);
+    if (letter.type == Value::Type::character) return {pool.make(op, letter.expression, first.expression)};
+  }
   const auto operand = [&](const Term& part) {
     const Value result = value(part, context);
     return result.type == Value::Type::big || result.type == Value::Type::number ? result

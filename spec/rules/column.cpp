@@ -43,8 +43,8 @@ class ColumnRule : public CopyableRule<ColumnRule> {
 
 }  // namespace
 
-void keep_column(Binder& binder, int field, std::set<int>& kept) {
-  if (!kept.insert(field).second) return;
+void keep_column(Binder& binder, int field) {
+  if (!binder.columns.insert(field).second) return;
   Node& line = binder.spec.nodes[binder.spec.fields[field].node];
   Node& repeat = binder.spec.nodes[line.repeat];
   const int rule = binder.add_rule(ColumnRule(field, repeat.index_slot));

@@ -15,7 +15,12 @@ Ends Ends::bind(Binder& binder, const Placement& placement, const Term& pair) {
       pair.kind == Term::Kind::element)
     refuse();
   Ends ends;
-  Context context = binder.context(pair.operands, placement.line);
+  std::vector<Term> terms = pair.operands;
+  for (const Condition& part : condition.parts) gather_terms(part, terms);
+  Context context = binder.context(terms, placement.line);
+  for (const Condition& part : condition.parts) ends.guard = logic_test(binder, placement, part, context);
+  if (ends.guard != kNone && binder.last_field(ends.guard) != kNone)
+    ends.read.push_back(binder.last_field(ends.guard));
   for (const int end : {0, 1}) {
     const Value value = binder.value(pair.operands[end], context);
     if (value.type != Value::Type::number || value.decimals > 0 || !context.guards.empty()) refuse();
@@ -47,8 +52,9 @@ Ends Ends::bind(Binder& binder, const Placement& placement, const Term& pair) {
 }
 
 Range Ends::vertices(Walk& walk) const {
+  constexpr int kMostMarks = 4;
   Range all = kNoValues;
-  if (are_fields()) {
+  if (are_fields() && guard == kNone) {
     for (const int field : fields)
       all.cover(walk.whole_range(field, scope.repeat == kNone ? Scope{kNone, field} : scope));
     return all;
@@ -68,12 +74,27 @@ Range Ends::vertices(Walk& walk) const {
   const Int length = walk.length(scope);
   ranges[scope.repeat == kNone ? spec.element_index_slot : spec.nodes[scope.repeat].index_slot] = {
       0, std::max<Int>(length - 1, 0)};
+  if (scope.repeat != kNone && spec.fields[last].is_array())
+    ranges[spec.element_index_slot] = {
+        0, whole.expressions.interval(whole.fields[last].length.expression, ranges).high - 1};
   for (int id = first_inside; id <= last; ++id) {
     for (const Bound& bound : whole.fields[id].moving_bounds) {
       const Int limit =
           floor_divide(whole.expressions.interval(bound.rest, ranges).high, magnitude(bound.coefficient));
       bound.is_lower() ? ranges[id].at_least(-limit) : ranges[id].at_most(limit);
     }
+  }
+  // Under `if p != 0`, a 0 is no vertex; nor is any other value at an end of the range that makes no edge.
+  for (const int end : {0, 1}) {
+    if (fields[end] != last || guard == kNone) continue;
+    bool alone = true;
+    spec.expressions.each_slot(guard, [&](int slot) { alone &= slot == last || slot < first_inside; });
+    Range& range = ranges[last];
+    const auto makes_none = [&](Int value) {
+      return walk.slots[last] = value, alone && !range.empty() && !is_there(walk);
+    };
+    for (int steps = 0; steps < kMostMarks && makes_none(range.low); ++steps) ++range.low;
+    for (int steps = 0; steps < kMostMarks && makes_none(range.high); ++steps) --range.high;
   }
   for (const int end : {0, 1}) {
     const Range own = spec.expressions.interval(expressions[end], ranges);
@@ -84,7 +105,7 @@ Range Ends::vertices(Walk& walk) const {
 
 void Ends::wish(Walk& walk, Int a, Int b) const {
   const int first = std::min(fields[0], fields[1]);
-  if (!are_fields() || walk.spec.fields[last].is_array()) return;
+  if (!are_fields() || last != std::max(fields[0], fields[1]) || walk.spec.fields[last].is_array()) return;
   const bool rising = walk.spec.fields[last].at_least == first;
   if (rising ? a > b : walk.random.one_in(2)) std::swap(a, b);
   walk.wish[first] = a;

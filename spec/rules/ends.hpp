@@ -12,6 +12,7 @@ struct Ends {
   std::array<int, 2> fields{kNone, kNone};  ///< where an end is just a field
   std::vector<int> read;                    ///< the fields of both
   int last = kNone;                         ///< of those
+  int guard = kNone;                        ///< there is an edge only where this holds
   Scope scope;
   bool once_a_round = true;  ///< or once for each element of the scope
 
@@ -21,6 +22,7 @@ struct Ends {
   Int at(Walk& walk, int end) const {
     return fields[end] != kNone ? walk.slots[fields[end]] : walk.evaluate(expressions[end]);
   }
+  bool is_there(Walk& walk) const { return guard == kNone || walk.evaluate(guard) != 0; }
   bool are_fields() const { return fields[0] != kNone && fields[1] != kNone; }
   /// The end that the last field moves.
   int moving(const Spec& spec) const { return spec.expressions.reads(expressions[1], last) ? 1 : 0; }

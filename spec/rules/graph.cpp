@@ -34,6 +34,8 @@ class SpanningRule : public CopyableRule<SpanningRule> {
 
   bool apply(Walk& walk, int site) override {
     if (too_few_) return false;
+    if (!sites_[site].is_there(walk))
+      return walk.mode == Walk::Mode::read || !one_per_round_ || walk.remaining(scope_) >= parts_ - 1;
     if (parts_ == 1 && !tree_) return true;
     const Int from = sites_[site].at(walk, 0);
     const Int to = sites_[site].at(walk, 1);
@@ -80,7 +82,7 @@ class SpanningRule : public CopyableRule<SpanningRule> {
   }
 
   Guidance guide(Walk& walk, int site, const Range& /*range*/, bool blamed) override {
-    if (too_few_ || (tree_ && parts_ <= 1)) return Guidance::impossible;
+    if (too_few_ || (tree_ && parts_ <= 1 && sites_[site].guard == kNone)) return Guidance::impossible;
     if (blamed && parts_ > 1) {
       const Int apart = first_apart();
       sites_[site].wish(walk, walk.random.within({vertices_.low, std::max(vertices_.low, apart - 1)}), apart);
@@ -89,17 +91,19 @@ class SpanningRule : public CopyableRule<SpanningRule> {
   }
 
   Mend mend(Walk& walk, int site, const Range& range, Int& value) override {
-    if (too_few_ || parts_ <= 1) return Mend::hopeless;
+    if (too_few_ || parts_ <= 1) return sites_[site].guard == kNone ? Mend::hopeless : Mend::unknown;
     const Ends& ends = sites_[site];
     const Int other = ends.at(walk, 1 - ends.moving(walk.spec));
+    if (!walk.spec.expressions.reads(ends.expressions[ends.moving(walk.spec)], ends.last))
+      return Mend::unknown;
     if (!vertices_.contains(other)) return Mend::hopeless;
     const Int shift = ends.value_for(walk, 0);
     for (int way = 0; way < 4; ++way) {
       // The same vertex again may be one that another condition has no room at, hence next_apart.
-      const Int vertex = way == 0   ? (walk.fresh ? walk.random.within(range) : range.low) - shift
+      const Int vertex = way == 0 ? (walk.fresh ? walk.random.within(range) : range.low) - shift
                          : way == (walk.fresh ? 2 : 1) ? vertices_.low
-                         : way == 3 ? first_apart()
-                                    : next_apart(root(other));
+                         : way == 3                    ? first_apart()
+                                                       : next_apart(root(other));
       if (!range.contains(vertex + shift) || !vertices_.contains(vertex) || root(vertex) == root(other))
         continue;
       value = vertex + shift;
@@ -166,6 +170,7 @@ class DagRule : public CopyableRule<DagRule> {
   }
 
   bool apply(Walk& walk, int site) override {
+    if (!sites_[site].is_there(walk)) return true;
     const Int from = sites_[site].at(walk, 0);
     const Int to = sites_[site].at(walk, 1);
     const uint32_t a = numbers_(from);

@@ -24,11 +24,18 @@ int class_test(Binder& binder, const Condition& condition, Context& context) {
   return any;
 }
 
+}  // namespace
+
+void gather_terms(const Condition& condition, std::vector<Term>& terms) {
+  terms.insert(terms.end(), condition.terms.begin(), condition.terms.end());
+  for (const Condition& part : condition.parts) gather_terms(part, terms);
+}
+
 int logic_test(Binder& binder, const Placement& placement, const Condition& condition, Context& context) {
   Expressions& pool = binder.spec.expressions;
   const auto negated = [&](int test) { return pool.make(Op::equal, test, pool.constant(0)); };
   const std::string& word = condition.word;
-  if (!condition.parts.empty()) {
+  if (word == "and" || word == "or" || word == "if") {
     int whole = logic_test(binder, placement, condition.parts[0], context);
     if (word == "if") whole = negated(whole);
     for (size_t i = 1; i < condition.parts.size(); ++i)
@@ -53,13 +60,6 @@ int logic_test(Binder& binder, const Placement& placement, const Condition& cond
                         context);
   return word == "in" ? member : negated(member);
 }
-
-void gather_terms(const Condition& condition, std::vector<Term>& terms) {
-  terms.insert(terms.end(), condition.terms.begin(), condition.terms.end());
-  for (const Condition& part : condition.parts) gather_terms(part, terms);
-}
-
-}  // namespace
 
 void bind_logic(Binder& binder, const Placement& placement) {
   std::vector<Term> terms;

@@ -12,6 +12,7 @@ class TextRule : public CopyableRule<TextRule> {
       if (node.op == Op::character && node.left == own && pool.is_affine(node.right, field))
         add(positions_, node.right);
       if (node.op == Op::within && node.left == own) add(classes_, static_cast<int>(node.value));
+      by_extremes_ |= node.op == Op::extreme_letter && node.left == own;
       if (node.op != Op::equal || pool[node.left].op != Op::compare_text) return false;
       const Expression& pair = pool[node.left];
       if (pair.left == own || pair.right == own) add(models_, pair.left == own ? pair.right : pair.left);
@@ -20,7 +21,7 @@ class TextRule : public CopyableRule<TextRule> {
     certain_ = pool[test].op == Op::equal && models_.size() == 1;
   }
 
-  bool helps() const { return !positions_.empty() || !classes_.empty() || !models_.empty(); }
+  bool helps() const { return by_extremes_ || !positions_.empty() || !classes_.empty() || !models_.empty(); }
 
   Guidance guide(Walk& walk, int /*site*/, const Range& /*range*/, bool /*blamed*/) override {
     if (models_.empty() || !(certain_ || (walk.fresh && walk.random.one_in(2)))) return Guidance::none;
@@ -52,17 +53,28 @@ class TextRule : public CopyableRule<TextRule> {
       }
       letter = old;
     }
-    for (const int index : classes_) {
-      const CharacterSet& set = walk.spec.expressions.classes[index];
+    const auto keep_to = [&](const auto& is_allowed) {
       std::string allowed;
-      std::copy_if(alphabet.begin(), alphabet.end(), std::back_inserter(allowed),
-                   [&](unsigned char c) { return set[c]; });
+      std::copy_if(alphabet.begin(), alphabet.end(), std::back_inserter(allowed), is_allowed);
       for (size_t i = 0; i < length && !allowed.empty(); ++i) {
-        if (!set[static_cast<unsigned char>(text[i])])
-          text[i] = allowed[static_cast<unsigned char>(text[i]) % allowed.size()];
+        if (allowed.find(text[i]) == std::string::npos)
+          text[i] = allowed[alphabet.find(text[i]) % allowed.size()];
       }
-      if (passes()) return;
+      return passes();
+    };
+    for (const int index : classes_) {
+      if (keep_to([&](unsigned char c) { return walk.spec.expressions.classes[index][c]; })) return;
     }
+    if (!by_extremes_ || length == 0) return;
+    // Each letter is tried as the whole string.
+    keep_to([&, cell = walk.texts[field_]](char c) {
+      const char first = std::exchange(text[0], c);
+      walk.texts[field_] = Span{Span::of(cell).offset, 1}.cell();
+      const bool allowed = passes();
+      walk.texts[field_] = cell;
+      text[0] = first;
+      return allowed;
+    });
   }
 
  private:
@@ -76,6 +88,7 @@ class TextRule : public CopyableRule<TextRule> {
   std::vector<int> classes_;
   std::vector<int> models_;  ///< strings that it may have to equal
   bool certain_ = false;
+  bool by_extremes_ = false;
 };
 
 }  // namespace

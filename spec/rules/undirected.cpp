@@ -29,6 +29,7 @@ class CycleRule : public CopyableRule<CycleRule> {
   }
 
   bool apply(Walk& walk, int site) override {
+    if (!sites_[site].is_there(walk)) return true;
     const int a = node_of(sites_[site].at(walk, 0));
     const int b = node_of(sites_[site].at(walk, 1));
     if (sets_.find(a) == sets_.find(b)) return false;
@@ -51,6 +52,8 @@ class CycleRule : public CopyableRule<CycleRule> {
     constexpr int kRandomTries = 3;
     constexpr Int kLongestSweep = 1 << 20;
     const Ends& ends = sites_[site];
+    if (!walk.spec.expressions.reads(ends.expressions[ends.moving(walk.spec)], ends.last))
+      return Mend::unknown;
     const int other = node_of(ends.at(walk, 1 - ends.moving(walk.spec)));
     const Int shift = ends.value_for(walk, 0);
     const auto fits = [&](Int candidate) {

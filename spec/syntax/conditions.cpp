@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <utility>
 
 #include "spec/limits.hpp"
 #include "spec/syntax/parser.hpp"
@@ -16,7 +17,8 @@ constexpr Phrase kPhrases[] = {{"increasing"},   {"nondecreasing"},  {"decreasin
                                {"add", "to"},    {"remove", "from"}, {"link", "in"},       {"cut", "in"},
                                {"joined", "in"}, {"prime"},          {"permutation"},      {"onto"},
                                {"balanced"},     {"acyclic"},        {"bipartite"},        {"polygon"},
-                               {"convex"},       {"clockwise"},      {"counterclockwise"}, {"noncollinear"}};
+                               {"convex"},       {"clockwise"},      {"counterclockwise"}, {"noncollinear"},
+                               {"symmetric"}};
 
 int direction_of(const Token& token) { return token.text[0] == '<' ? 1 : token.text[0] == '>' ? -1 : 0; }
 
@@ -175,7 +177,9 @@ class ConditionParser {
 
   bool phrase() {
     const Token& next = cursor_.peek(1);
-    const bool is_subject = next.is("in") || (next.is("not") && cursor_.peek(2).is("in")) ||
+    const bool is_subject = next.is("in") ||
+                            (next.is("matches") && cursor_.peek(2).kind == Token::Kind::text) ||
+                            (next.is("not") && cursor_.peek(2).is("in")) ||
                             (next.is("with") && cursor_.peek(2).kind == Token::Kind::number);
     if (is_subject || !(word_at(1) || next.is("(") || next.is("{"))) return false;
     for (const Phrase& phrase : kPhrases) {
@@ -188,6 +192,14 @@ class ConditionParser {
       }
       if (condition.word == "distinct" && cursor_.accept("except"))
         condition.terms.push_back(parse_expression(cursor_));
+      const bool of_edges =
+          std::string_view(" tree connected dag acyclic bipartite ").find(" " + condition.word + " ") !=
+          std::string_view::npos;
+      if (of_edges && cursor_.accept("if")) {
+        const bool outer = std::exchange(in_logic_, true);
+        condition.parts.push_back(joined("or"));
+        in_logic_ = outer;
+      }
       conditions_.push_back(std::move(condition));
       return true;
     }
@@ -236,6 +248,10 @@ class ConditionParser {
       } else if (!cursor_.accept("decimal")) {
         cursor_.expect("decimals", "Write x with 6 decimals, or m with 2 digits.");
       }
+    } else if (cursor_.accept("matches")) {
+      if (cursor_.peek().kind != Token::Kind::text)
+        cursor_.fail("a pattern in quotes", "Write s matches \"[1-9][0-9]*\".");
+      shared = {"matches", {parse_expression(cursor_)}};
     } else if (cursor_.accept("not")) {
       cursor_.expect("in");
       if (!word_at(0)) cursor_.fail("the name of a set or an array", "To rule out a value, write x != 1.");

@@ -123,6 +123,12 @@ const Construct kConstructTable[] = {
   {"hidden_factors", "hidden p q where 2 <= p < q <= 10^18, prime p, prime q\nn where n == p * q, n <= 10^18", "77\n", "3\n", "n = 3", "6\n", "n <= 35", 10},
   {"hidden_arrays", "n where 2 <= n <= 30\nhidden a[n] where 0 <= a <= 99, increasing a\nb[n - 1] where b == a[index] + 100 * a[index + 1]", "2\n100\n", "2\n10000\n", "b[0] = 10000", "2\n100\n", "n == 3, a <= 4", 10},
   {"hidden_places", "s where s in [a-z], |s| <= 30\nhidden f k where k >= 1\nw where w == slice(s, f, k)", "abc\nbc\n", "abc\nB\n", "has \"B\"", "a\na\n", "s in [ab], |s| == 2, s[0] != s[1]", 6},
+  {"patterns", "s where s matches \"[12]+([+*][12]+)*\", |s| <= 40", "12+1*2\n", "1+*2\n", "position 2", "1\n", "|s| <= 3", 2 + 4 + 8 + 8},
+  {"counted_patterns", "n where 1 <= n <= 9\nrepeat n\n  d where d matches \"(\\d\\d){1,2}-(a|bc)?\"", "2\n12-\n1234-bc\n", "1\n123-\n", "position 3", "1\n00-\n", "n == 1, d in [01a\\-], |d| <= 4", 4 + 4},
+  {"first_letters", "k s where 1 <= k <= 26, s in [a-z], |s| <= 30, max(s) - \"a\" < k", "2 abba\n", "2 abc\n", "max(s)", "1 a\n", "k <= 3, |s| == 2", 1 + 4 + 9},
+  {"symmetric_tables", "n where 1 <= n <= 8\nrepeat n as i where symmetric w, connected (i, index) if w != 0\n  w[n] where 0 <= w <= 99, if index == i then w == 0", "2\n0 5\n5 0\n", "2\n0 5\n4 0\n", "mirror image is 5", "1\n0\n", "n == 3, w <= 1", 4},
+  {"symmetric_grids", "n where 1 <= n <= 12\nrepeat n where symmetric s\n  s where s in [NY]", "2\nNY\nYY\n", "2\nNY\nNN\n", "mirror image", "1\nN\n", "n == 3", 64},
+  {"roots", "n where 1 <= n <= 30\np[n] where 0 <= p <= n, tree (index + 1, p) if p != 0", "3\n2 0 2\n", "3\n0 0 2\n", "no path joins", "1\n0\n", "n == 4", 64},
   {"keys_between_sets", "q where 1 <= q <= 30\nset on\nset off\nu where 1 <= u <= 9, add u to on\nrepeat q\n  stop: 1 v where remove v from on, add v to off\n  go: 2 v where remove v from off, add v to on", "2\n4\n1 4\n2 4\n", "2\n4\n1 4\n1 4\n", "not in on", "1\n1\n1 1\n", "q <= 3", 27},
 };
 // clang-format on
