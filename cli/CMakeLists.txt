@@ -7,7 +7,7 @@ file(GLOB command_sources CONFIGURE_DEPENDS commands/*.cpp)
 lockstep_library(cli
   SOURCES cli.cpp options.cpp invocation.cpp problem.cpp inputs.cpp outputs.cpp format.cpp junit.cpp
           ${command_sources}
-  LIBS lockstep_fuzz lockstep_testset Boost::program_options pugixml::pugixml)
+  LIBS lockstep_fuzz lockstep_testset lockstep_scaffold Boost::program_options pugixml::pugixml)
 target_link_libraries(lockstep_cli PRIVATE $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 # Nothing here is on a hot path, and the JSON library is slow to optimise.
 target_compile_options(lockstep_cli PRIVATE $<$<CONFIG:Release>:-O1>)

@@ -21,7 +21,7 @@ install(FILES README.md TYPE DOC OPTIONAL)
 install(DIRECTORY docs problems examples TYPE DOC PATTERN .lockstep EXCLUDE PATTERN build EXCLUDE)
 
 set(libraries)
-foreach(name spec generators runner fuzz testset cli pair rapidcheck trace_pc api)
+foreach(name spec scaffold generators runner fuzz testset cli pair rapidcheck trace_pc api)
   if(TARGET lockstep_${name})
     set_target_properties(lockstep_${name} PROPERTIES EXPORT_NAME ${name})
     list(APPEND libraries lockstep_${name})

@@ -47,6 +47,7 @@ test_includes_follow_the_flow_of_data() {
 spec spec
 runner spec
 generators spec
+scaffold spec
 fuzz spec|generators|runner
 testset spec|generators|runner|fuzz
 engines engines
