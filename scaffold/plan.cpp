@@ -33,8 +33,7 @@ int find_tests(const spec::Spec& spec, const Counts& counts, const std::vector<c
   if (std::ranges::any_of(counts.columns_read,
                           [&](int id) { return spec.nodes[spec.fields[id].node].repeat == repeat.id; }))
     return kNone;
-  const auto& conditions = counts.statements[repeat.id]->conditions;
-  if (std::ranges::count(conditions, "independent", &spec::Condition::word) > 0) return repeat.id;
+  if (repeat.independent) return repeat.id;
 
   const auto is_read = [](const Field& field) { return !field.hidden && !field.is_count; };
   const auto fields_before =

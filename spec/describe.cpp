@@ -57,8 +57,8 @@ std::string describe(const Spec& spec) {
   describe_block(spec, spec.nodes[0], "", out);
   out << "\ntime limit " << spec.limits().seconds << " s, memory limit "
       << static_cast<double>(spec.limits().memory_bytes) / (1 << 20) << " MB, ";
-  spec.limits().tolerance ? out << "tolerance " << *spec.limits().tolerance << '\n'
-                          : out << "tokens must be equal\n";
+  spec.limits().tolerance ? out << "tolerance " << *spec.limits().tolerance : out << "tokens must be equal";
+  out << (spec.limits().ignore_case ? ", letter case aside\n" : "\n");
   for (const Subtask& subtask : spec.subtasks()) {
     out << "subtask " << subtask.name;
     if (subtask.points) out << ", worth " << *subtask.points;

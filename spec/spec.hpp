@@ -100,6 +100,8 @@ struct Field {
   std::vector<int> sources;  ///< all such fields
   bool is_parent = false;    ///< a rule reads it as the far end of an edge from its own position
   bool is_distinct = false;
+  /// If its order does not change the output: the first of the arrays that are shuffled together with it.
+  int shuffled_with = kNone;
   bool is_patterned = false;  ///< a few of its letters may make no valid string
 
   bool is_array() const { return length.expression != kNone; }
@@ -159,6 +161,10 @@ struct Node {
   std::optional<std::vector<std::string>> until;  ///< as in Statement
   bool may_be_blank = false;                      ///< an empty line is a round of it
   int constructor = kNone;                        ///< the rule that makes its rows as a whole
+
+  // What the spec says of the output.
+  bool independent = false;
+  bool unordered = false;
 
   /// Rules that start afresh here: those over a repeat's rows, or the state that this node declares.
   std::vector<int> scoped_rules;

@@ -172,8 +172,18 @@ class Placer {
 Spec compile_with(Spec spec, const std::set<int>& big_fields) {
   Binder binder(spec);
   Layout layout = lay_out(binder);
+  const auto first_claim =
+      std::stable_partition(layout.conditions.begin(), layout.conditions.end(),
+                            [](const Written& written) { return !is_claim(*written.condition); });
+  const std::vector<Written> claims(first_claim, layout.conditions.end());
+  layout.conditions.erase(first_claim, layout.conditions.end());
   const size_t own = layout.conditions.size();
-  for (const Condition& condition : spec.narrowing) layout.conditions.push_back({&condition, 0, true});
+  for (const Condition& condition : spec.narrowing) {
+    if (is_claim(condition))
+      throw SpecError(condition.at, "this speaks of the output, and narrows nothing",
+                      "Write it on the spec's own repeat or array.");
+    layout.conditions.push_back({&condition, 0, true});
+  }
   for (const int field : big_fields) make_big(spec.fields[field]);
   Placer placer(binder);
   const auto place = [&](size_t first, size_t last, std::initializer_list<Stage> stages) {
@@ -197,6 +207,7 @@ Spec compile_with(Spec spec, const std::set<int>& big_fields) {
   settle_layout(spec);
   binder.prepare_rules();
   add_warnings(binder, layout);
+  bind_claims(binder, claims);
   make_visible(spec, placer.mentions);
   return spec;
 }

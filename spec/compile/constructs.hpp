@@ -104,6 +104,10 @@ struct Written {
   bool lone = false;
 };
 
+/// Whether it speaks of the output. These are bound last, and no other step sees them.
+bool is_claim(const Condition& condition);
+void bind_claims(Binder& binder, const std::vector<Written>& claims);
+
 /// The statements' nodes, with what is left to do on them.
 struct Layout {
   std::vector<const Statement*> statements;  ///< per node; null where the spec has no line for it

@@ -137,7 +137,7 @@ class ConditionParser {
     }
     Condition all{"and", {}, cursor_.peek().at};
     const size_t first = conditions_.size();
-    if (in_logic_ ? !phrase() : !before() && !phrase()) predicate();
+    if (in_logic_ ? !phrase() : !claim() && !before() && !phrase()) predicate();
     all.at = all.at.through(cursor_.previous().at);
     for (size_t i = first; i < conditions_.size(); ++i)
       all.parts.emplace_back(std::move(conditions_[i])).at = all.at;
@@ -173,6 +173,20 @@ class ConditionParser {
     const Token& after = cursor_.peek(2);
     if (after.is(",")) return vocabulary_.labels.count(cursor_.peek(1).text) > 0;
     return after.is(";") || after.kind == Token::Kind::end;
+  }
+
+  /// independent, unordered, unordered KEY, or unordered letters of NAME.
+  bool claim() {
+    const Token& word = cursor_.peek();
+    const bool has_key = word.is("unordered") && (word_at(1) || cursor_.peek(1).is("("));
+    if ((!word.is("independent") && !word.is("unordered")) || vocabulary_.items.count(word.text) > 0)
+      return false;
+    Condition condition{cursor_.take().text};
+    if (has_key && cursor_.peek(1).is("of") && cursor_.accept("letters") && cursor_.accept("of"))
+      condition.word = "unordered letters";
+    if (has_key) condition.terms.push_back(parse_expression(cursor_));
+    conditions_.push_back(std::move(condition));
+    return true;
   }
 
   bool phrase() {

@@ -219,7 +219,8 @@ class StatementParser {
   /// Reads a statement about the whole problem, if this is one.
   bool setting(TokenCursor& cursor, int depth) {
     const Token& keyword = cursor.peek();
-    if (!keyword.is("subtask") && !keyword.is("time_limit") && !keyword.is("memory_limit") &&
+    const bool ignores_case = keyword.is("ignore_case") && vocabulary_.mentioned.count(keyword.text) == 0;
+    if (!ignores_case && !keyword.is("subtask") && !keyword.is("time_limit") && !keyword.is("memory_limit") &&
         !keyword.is("tolerance"))
       return false;
     if (depth > 0)
@@ -231,6 +232,8 @@ class StatementParser {
     }
     if (!settings_.insert(keyword.text).second)
       throw SpecError(keyword.at, keyword.text + " is set twice", "Keep one.");
+    if (ignores_case && !cursor.at_end()) cursor.fail("the end of the line");
+    document_.limits.ignore_case |= ignores_case;
     const Location start = cursor.peek().at;
     std::string text;
     while (!cursor.at_end()) text += cursor.take().text;

@@ -75,6 +75,7 @@ struct JudgeLimits {
   double seconds = 2;
   size_t memory_bytes = size_t{256} << 20;
   std::optional<double> tolerance;
+  bool ignore_case = false;
 };
 
 struct Document {
