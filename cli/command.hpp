@@ -51,8 +51,8 @@ class Invocation {
   void building(const std::function<void()>& step);
   double build_seconds() const { return build_seconds_; }
   void count_as_building(double seconds) { build_seconds_ += seconds; }
-  /// Builds the setup's programs; and those variants of the engines, where they build.
-  void build(const fuzz::Setup& setup, bool sanitized = false, bool coverage = false);
+  /// Builds the setup's programs; and the engines' checking builds and coverage builds, where they build.
+  void build(const fuzz::Setup& setup, bool checking = false, bool coverage = false);
   /// Throws UsageError unless that many positional arguments are left.
   void expect_positional(size_t least, size_t most, const std::string& what) const;
   std::filesystem::path corpus_root(const fuzz::Setup& setup) const;

@@ -86,8 +86,9 @@ std::string excerpt(std::string_view text, size_t marked, const std::string& rem
 }
 
 std::string headline(const fuzz::Failure& failure) {
-  constexpr const char* kWords[] = {"wrong answer", "crash", "time limit exceeded", "memory limit exceeded",
-                                    "output limit exceeded"};
+  constexpr const char* kWords[] = {
+      "wrong answer",         "crash", "idle", "time limit exceeded", "memory limit exceeded",
+      "output limit exceeded"};
   return fmt::format("{}{}{}", failure.flaky ? "flaky " : "", kWords[static_cast<size_t>(failure.verdict)],
                      failure.site.empty() ? "" : " (" + spec::printable(failure.site) + ")");
 }
@@ -103,16 +104,24 @@ std::string describe(const fuzz::Finding& finding) {
                                                spelt_out(difference->actual))
                                  : "";
   std::string text = excerpt(finding.input, finding.query_line, remark);
-  if (failure.verdict == fuzz::Verdict::wrong_answer && (failure.answer || !failure.output.empty())) {
+  for (const fuzz::ShownRun& run : failure.runs) {
+    text += "\n" + spec::printable(run.title) + "\n" + (run.input ? labelled("input", *run.input, 0) : "") +
+            labelled("output", run.output, 0);
+  }
+  if (!failure.dialogue.empty()) text += "\ndialogue\n" + excerpt(failure.dialogue);
+  if (failure.verdict == fuzz::Verdict::wrong_answer && failure.runs.empty() &&
+      (failure.answer || !failure.output.empty())) {
     const size_t line = difference ? difference->line : 0;
-    text += "\n" + (failure.answer ? labelled(trusted, *failure.answer, line) : "") +
-            labelled("engine", failure.output, line);
+    text +=
+        "\n" + (failure.answer ? labelled(trusted, *failure.answer, line) : "") +
+        (failure.dialogue.empty() || !failure.output.empty() ? labelled("engine", failure.output, line) : "");
     if (difference && finding.query_line == 0 && failure.answer &&
         (failure.answer->size() > 40 || remark.find("\\x") != std::string::npos)) {
       text += fmt::format("token {} differs: {}\n", grouped(difference->token + 1), remark);
     }
   }
   if (!failure.detail.empty()) text += "\n" + excerpt(failure.detail);
+  if (!failure.hint.empty()) text += "\n" + failure.hint + "\n";
   return text;
 }
 

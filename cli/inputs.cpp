@@ -54,9 +54,10 @@ std::optional<std::string> answer_beside(const std::filesystem::path& input) {
   return text.starts_with("\ufeff") ? text.substr(3) : text;
 }
 
-fuzz::Answer trusted_answer(fuzz::Judge& judge, std::string_view input, const std::filesystem::path& file) {
+fuzz::Answer trusted_answer(Invocation& call, fuzz::Judge& judge, std::string_view input,
+                            const std::filesystem::path& file) {
   const fuzz::Setup& setup = judge.setup();
-  fuzz::Answer answer = judge.answer(input, setup.reference ? 1 : setup.patience());
+  fuzz::Answer answer = judge.answer(input, setup.reference && !setup.interactor ? 1 : setup.patience());
   const bool independent =
       answer.source == fuzz::Answer::Source::oracle ||
       (answer && setup.reference && std::ranges::none_of(setup.engines, [&](const runner::Program& engine) {
@@ -65,6 +66,12 @@ fuzz::Answer trusted_answer(fuzz::Judge& judge, std::string_view input, const st
   std::optional<std::string> beside = independent || setup.pair_calls ? std::nullopt : answer_beside(file);
   if (beside)
     std::tie(answer.source, answer.text) = std::pair(fuzz::Answer::Source::file, std::move(*beside));
+  const auto lacks_build = [&](const runner::BuildJob& job) {
+    return job.variant == runner::Variant::poisoned && !job.program.ready(job.variant);
+  };
+  if (!answer && std::ranges::any_of(setup.checking_builds(), lacks_build) &&
+      setup.tally->is_news("poisoned builds"))
+    call.build(setup, true);
   return answer;
 }
 

@@ -22,6 +22,7 @@ std::optional<std::filesystem::path> answer_file_of(const std::filesystem::path&
 std::optional<std::string> answer_beside(const std::filesystem::path& input);
 
 /// From the oracle, else a reference that is not an engine, else the answer file beside the input.
-fuzz::Answer trusted_answer(fuzz::Judge& judge, std::string_view input, const std::filesystem::path& file);
+fuzz::Answer trusted_answer(Invocation& call, fuzz::Judge& judge, std::string_view input,
+                            const std::filesystem::path& file);
 
 }  // namespace lockstep::cli

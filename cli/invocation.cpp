@@ -151,6 +151,12 @@ void Invocation::finish(const std::string& error) {
     json()["cases"] = tally_->cases.load();
     json()["compared"] = tally_->compared.load();
   }
+  if (tally_->checked > 0) json()["checked"] = tally_->checked.load();
+  if (tally_->rulings > 0) json()["checker_rulings"] = tally_->rulings.load();
+  for (size_t check = 0; check < fuzz::kCheckCount; ++check) {
+    if (const uint64_t count = tally_->introspected[check]; count > 0)
+      json()["self_checks"][std::string(to_string(static_cast<fuzz::Check>(check)))] = count;
+  }
   for (size_t doubt = 0; doubt < fuzz::kDoubtCount; ++doubt) {
     if (const uint64_t count = tally_->undecided[doubt]; count > 0)
       json()["undecided"][std::string(to_string(static_cast<fuzz::Doubt>(doubt)))] = count;

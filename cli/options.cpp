@@ -24,8 +24,10 @@ constexpr Option kSharedOptions[] = {
     {"oracle", "PROGRAM", "a naive program, trusted on the cases that it can finish"},
     {"reference", "PROGRAM", "a fast program, trusted at full size"},
     {"checker", "PROGRAM", "judges outputs, where several answers are right"},
+    {"interactor", "PROGRAM", "talks to the engine and judges it; the spec describes the file that it reads"},
     {"validator", "PROGRAM", "filters cases by what the spec cannot say"},
-    {"protocol", "NAME", "of the checker and the validator: testlib (default) or kattis"},
+    {"protocol", "NAME", "of the checker, the interactor and the validator: testlib (default) or kattis"},
+    {"full-score", "N", "the score that passes, where a checker or an interactor gives scores"},
     {"generator", "PROGRAM", "adds cases of your own; it is called with a seed"},
     {"problem", "PROBLEM", "the same as the PROBLEM argument"},
     {"subtask", "NAME", "keeps to one of the spec's subtasks"},
@@ -38,6 +40,9 @@ constexpr Option kSharedOptions[] = {
     {"memory-limit", "SIZE", "such as 256MB (default: the spec's)"},
     {"output-limit", "SIZE", "(default: 64MB)"},
     {"tolerance", "ERROR", "the absolute or relative error allowed in numbers (default: the spec's)"},
+    {"ignore-case", "", "compares outputs without letter case"},
+    {"compare", "WAY", "tokens (default); lines, where only blanks at their ends may differ; or exact"},
+    {"cross-check", "", "makes it a finding when engines disagree and nothing trusted answers"},
     {"cxx", "COMMAND", "the C++ compiler (default: g++)"},
     {"cxxflags", "FLAGS", "further flags for it"},
     {"no-sanitize", "", "leaves out the sanitizer builds"},
@@ -96,9 +101,10 @@ std::string trimmed(std::string_view text) {
 std::span<const Option> shared_options() { return kSharedOptions; }
 
 bool serves_pairs(const Option& option) {
-  constexpr std::string_view kRefused[] = {"engine",      "oracle",       "reference", "checker",
-                                           "problem",     "oracle-where", "tolerance", "input-file",
-                                           "output-file", "lines"};
+  constexpr std::string_view kRefused[] = {"engine",      "oracle",       "reference",  "checker",
+                                           "problem",     "oracle-where", "tolerance",  "input-file",
+                                           "output-file", "lines",        "interactor", "full-score",
+                                           "ignore-case", "compare",      "cross-check"};
   return std::ranges::find(kRefused, option.name) == std::end(kRefused);
 }
 

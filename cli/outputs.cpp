@@ -11,8 +11,8 @@ namespace lockstep::cli {
 
 std::vector<std::filesystem::path> given_files(const Invocation& call) {
   std::vector<std::filesystem::path> files{"lockstep.conf", call.spec_file()};
-  for (const char* option :
-       {"engine", "oracle", "reference", "checker", "validator", "generator", "wrong", "cxxflags"}) {
+  for (const char* option : {"engine", "oracle", "reference", "checker", "interactor", "validator",
+                             "generator", "wrong", "cxxflags"}) {
     for (const std::string& argument : call.args.list(option)) {
       // It may be a command line, such as "python3 sol.py".
       const runner::Words words =

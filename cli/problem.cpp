@@ -2,7 +2,6 @@
 #include <fmt/format.h>
 #include <strings.h>
 
-#include <cmath>
 #include <nlohmann/json.hpp>
 
 #include "cli/command.hpp"
@@ -15,8 +14,10 @@ constexpr const char* kFolderSpec = "problem.spec";
 
 /// The options that decide a verdict, and so belong in a replay command.
 constexpr const char* kJudgingOptions[] = {
-    "oracle",       "reference",    "checker",   "protocol", "oracle-where", "corpus",     "time-limit",
-    "memory-limit", "output-limit", "tolerance", "cxx",      "cxxflags",     "input-file", "output-file"};
+    "oracle",     "reference",    "checker",      "protocol",   "oracle-where", "corpus",
+    "time-limit", "memory-limit", "output-limit", "tolerance",  "cxx",          "cxxflags",
+    "input-file", "output-file",  "interactor",   "full-score", "compare"};
+constexpr const char* kJudgingSwitches[] = {"ignore-case", "cross-check", "no-sanitize"};
 
 const fuzz::Builtin* find_builtin(const Host& host, const std::string& name) {
   const auto found = std::ranges::find(host.builtins, name, &fuzz::Builtin::name);
@@ -38,6 +39,37 @@ bool names_a_problem(const Host& host, const std::string& word) {
 
 runner::Protocol protocol_of(const Arguments& args) {
   return static_cast<runner::Protocol>(args.choice("protocol", {"testlib", "kattis"}).value_or(0));
+}
+
+std::optional<double> quantity(const Arguments& args, const std::string& name, const std::string& example) {
+  const std::optional<std::string> word = args.text(name);
+  const std::optional<double> value = word ? runner::finite_number(*word) : std::nullopt;
+  if (word && value.value_or(-1) < 0) args.reject(name, "a number such as " + example);
+  return value;
+}
+
+/// How outputs are judged.
+void read_judging_options(const Arguments& args, fuzz::Setup& setup) {
+  setup.convention = {protocol_of(args), quantity(args, "full-score", "100")};
+  runner::Matching& matching = setup.matching;
+  matching.tolerance = quantity(args, "tolerance", "1e-6").value_or(matching.tolerance);
+  matching.ignore_case |= args.has("ignore-case");
+  matching.layout =
+      static_cast<runner::Layout>(args.choice("compare", {"tokens", "lines", "exact"}).value_or(0));
+  setup.cross_checks = args.has("cross-check") && setup.introspects && setup.engines.size() > 1;
+  if (args.is_flag("cross-check") && setup.introspects &&
+      (setup.engines.size() < 2 || setup.checker || setup.interactor)) {
+    throw UsageError(setup.engines.size() < 2
+                         ? "--cross-check needs two or more of --engine"
+                         : "--cross-check compares outputs, which a checker or an interactor judges already");
+  }
+  for (const char* option : {"input-file", "output-file"}) {
+    if (setup.interactor && args.has(option))
+      throw UsageError(
+          fmt::format("--{} does not go with --interactor, which talks over stdin and stdout", option));
+  }
+  if (setup.interactor && setup.checker && setup.convention.protocol == runner::Protocol::kattis)
+    throw UsageError("a Kattis interactor leaves no output for a --checker to judge; give only --interactor");
 }
 
 std::string folder_name(const std::filesystem::path& folder) {
@@ -137,15 +169,14 @@ runner::Program Invocation::program_from(const std::string& argument) const {
 void Invocation::add_programs(fuzz::Setup& setup, bool needs_engine) const {
   for (const std::string& engine : args.list("engine")) setup.engines.push_back(program_from(engine));
   const std::pair<const char*, std::optional<runner::Program>*> programs[] = {
-      {"oracle", &setup.oracle},
-      {"reference", &setup.reference},
-      {"checker", &setup.checker},
-      {"validator", &setup.validator},
-      {"generator", &setup.generator}};
+      {"oracle", &setup.oracle},         {"reference", &setup.reference}, {"checker", &setup.checker},
+      {"interactor", &setup.interactor}, {"validator", &setup.validator}, {"generator", &setup.generator}};
   for (const auto& [option, program] : programs) {
     if (const auto argument = args.text(option)) *program = program_from(*argument);
   }
   if (builtin_ != nullptr) {
+    if (setup.interactor)
+      throw UsageError(setup.name + " is not an interactive problem, so it takes no --interactor");
     setup.seeds = builtin_->seeds();
     if (!setup.oracle)
       setup.oracle = runner::Program::from_function("built-in oracle", builtin_->solve_naively);
@@ -159,7 +190,7 @@ void Invocation::add_programs(fuzz::Setup& setup, bool needs_engine) const {
   if (setup.engines.empty() && needs_engine)
     throw UsageError(command + " needs a program to test: give --engine PROGRAM");
 
-  setup.protocol = protocol_of(args);
+  read_judging_options(args, setup);
   if (const auto tier = args.choice("runner", {"auto", "snapshot", "fork-server", "spawn"}))
     setup.run.tier = static_cast<runner::Tier>(*tier);
   setup.run.input_file = args.text("input-file").value_or("");
@@ -168,12 +199,6 @@ void Invocation::add_programs(fuzz::Setup& setup, bool needs_engine) const {
   if (setup.limits.cpu_seconds > 86400) args.reject("time-limit", "at most a day");
   setup.limits.memory_bytes = args.bytes("memory-limit").value_or(setup.limits.memory_bytes);
   setup.limits.output_bytes = args.bytes("output-limit").value_or(setup.limits.output_bytes);
-  if (const auto tolerance = args.text("tolerance")) {
-    char* end = nullptr;
-    setup.tolerance = std::strtod(tolerance->c_str(), &end);
-    if (tolerance->empty() || *end != '\0' || !std::isfinite(setup.tolerance) || setup.tolerance < 0)
-      args.reject("tolerance", "a number such as 1e-6");
-  }
   setup.sanitize = !args.has("no-sanitize");
   if (const auto where = args.text("oracle-where"))
     setup.oracle_domain =
@@ -197,21 +222,21 @@ std::string Invocation::replay_command(bool reference_on_trial) const {
     if (args.is_flag(option) && !(reference_on_trial && option == "reference"))
       text += fuzz::shell_option(option, *args.text(option));
   }
-  return text + (args.is_flag("no-sanitize") ? " --no-sanitize" : "");
+  for (const std::string option : kJudgingSwitches) text += args.is_flag(option) ? " --" + option : "";
+  return text;
 }
 
-void Invocation::build(const fuzz::Setup& setup, bool sanitized, bool coverage) {
+void Invocation::build(const fuzz::Setup& setup, bool checking, bool coverage) {
   building([&] {
     setup.build();
-    std::vector<runner::BuildJob> jobs;
+    std::vector<runner::BuildJob> jobs = checking ? setup.checking_builds() : std::vector<runner::BuildJob>();
     for (const runner::Program& engine : setup.engines) {
-      if (sanitized && setup.sanitize) jobs.push_back({engine, runner::Variant::sanitized});
       if (coverage) jobs.push_back({engine, runner::Variant::coverage});
     }
     try {
       runner::build_all(jobs);
     } catch (const runner::CompileError& error) {
-      warn(std::string("going on without a sanitizer or coverage build: ") + error.what());
+      warn(std::string("going on without a sanitizer, poisoned or coverage build: ") + error.what());
     }
   });
 }

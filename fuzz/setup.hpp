@@ -27,17 +27,22 @@ struct Setup {
   std::optional<runner::Program> oracle;
   std::optional<runner::Program> reference;
   std::optional<runner::Program> checker;
+  std::optional<runner::Program> interactor;
   std::optional<runner::Program> validator;
   std::optional<runner::Program> generator;
   /// Set if the engine is a library's pair, which compares its two sides itself and prints a pair_report().
   /// It gives a case's calls without running them, to show beside a crash or a hang.
   std::function<std::string(std::string_view input)> pair_calls;
 
-  runner::Protocol protocol = runner::Protocol::testlib;
+  runner::Convention convention;  ///< of the checker, the interactor and the validator
   runner::Limits limits;
-  double tolerance = 0;
+  runner::Matching matching;
   runner::RunOptions run;
   bool sanitize = true;
+  /// Where no trusted program answers, an engine is held against itself and the other engines.
+  bool introspects = false;
+  bool cross_checks = false;  ///< engines that disagree are a finding, and not only a warning
+  bool overhears = false;     ///< every dialogue's queries are counted
   /// A limit that the reference breaks too is no fault of an engine.
   bool excuses_shared_limits = true;
 
@@ -54,7 +59,9 @@ struct Setup {
   /// The spec without any narrowing: what makes a stored case valid.
   const spec::Spec* whole_spec() const { return spec && spec->whole ? spec->whole.get() : spec.get(); }
   /// Whether anything judges outputs.
-  bool compares() const { return oracle || reference || checker || pair_calls; }
+  bool compares() const { return oracle || reference || checker || interactor || pair_calls; }
+  /// Whether an engine's builds are held against each other.
+  bool compares_builds() const { return introspects && !compares(); }
   /// How long a run that began in time may go on after a budget's end.
   double grace() const { return limits.cpu_seconds + 0.5; }
   /// How long a program may take when its answer matters more than its speed.
@@ -65,6 +72,8 @@ struct Setup {
   }
   /// Builds every program's plain variant, on all cores. Throws CompileError.
   void build() const;
+  /// The engines' further builds without which nothing passes.
+  std::vector<runner::BuildJob> checking_builds() const;
   /// The variants that the search wants later, for a BackgroundBuild.
   std::vector<runner::BuildJob> later_builds(bool coverage) const;
 };

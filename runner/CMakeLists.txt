@@ -11,7 +11,7 @@ target_link_options(lockstep_trace_pc INTERFACE LINKER:--wrap=__sanitizer_cov_tr
 lockstep_library(runner
   SOURCES batch.cpp builds.cpp cache.cpp checker.cpp executor.cpp files.cpp forked.cpp hosted.cpp java.cpp keeper.cpp
           language.cpp lines.cpp native.cpp one_core.cpp posix.cpp processes.cpp program.cpp prologue.cpp report.cpp
-          runner.cpp stop.cpp tokens.cpp watchdog.cpp
+          jury.cpp runner.cpp stop.cpp tokens.cpp watchdog.cpp dialogue/dialogue.cpp dialogue/transcript.cpp dialogue/wire.cpp
   LIBS lockstep_trace_pc Threads::Threads ${XXHASH_LIBRARY})
 
 lockstep_embed(lockstep_runner runner_keeper $<TARGET_FILE:lockstep_keeper>)

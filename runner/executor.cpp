@@ -2,6 +2,9 @@
 
 #include <algorithm>
 
+// NOLINTNEXTLINE(bugprone-reserved-identifier)
+extern "C" __attribute__((weak)) void __asan_init();
+
 namespace lockstep::runner {
 
 static_assert(kEdgeSlots == protocol::kSlots);
@@ -26,17 +29,16 @@ Words Target::environment(char mode) const {
   variables.push_back(std::string(protocol::kModeVariable) + mode +
                       (variant == Variant::coverage ? protocol::kCounting : '-'));
   if (mode == protocol::kForkMode) variables = variables + artifact.fork_environment;
-  if (mode == protocol::kSnapshotMode) {
-    // One heap that only grows, and no area that the kernel writes to behind the snapshot's back.
-    variables.emplace_back(
-        "GLIBC_TUNABLES=glibc.malloc.mmap_max=0:glibc.malloc.trim_threshold=0x7fffffffffff:glibc.pthread."
-        "rseq=0");
-  }
-  if (mode > '0' && mode <= '9') {
+  std::string tunables;
+  // One heap that only grows, and no area that the kernel writes to behind the snapshot's back.
+  if (mode == protocol::kSnapshotMode)
+    tunables = ":glibc.malloc.mmap_max=0:glibc.malloc.trim_threshold=0x7fffffffffff:glibc.pthread.rseq=0";
+  if (const bool fills = mode > '0' && mode <= '9'; fills || variant == Variant::poisoned) {
     // glibc fills new blocks with the complement of this, unless they come from a thread's cache.
-    variables.push_back("GLIBC_TUNABLES=glibc.malloc.tcache_count=0:glibc.malloc.perturb=" +
-                        std::to_string(255 - (mode - '0')));
+    tunables += ":glibc.malloc.tcache_count=0:glibc.malloc.perturb=" +
+                std::to_string(fills ? 255 - (mode - '0') : 254);
   }
+  if (!tunables.empty()) variables.push_back("GLIBC_TUNABLES=" + tunables.substr(1));
   if (variant == Variant::sanitized) {
     // Addresses are looked up by the Reporter, once per site; a sanitizer would take 100 ms each time.
     variables.emplace_back(
@@ -47,6 +49,23 @@ Words Target::environment(char mode) const {
     variables.emplace_back("UBSAN_OPTIONS=symbolize=0:print_stacktrace=1:color=never");
   }
   return variables;
+}
+
+Budget budget_of(const Limits& limits, const Target& target) {
+  constexpr std::uint64_t kGigabyte = 1 << 30;
+  const std::uint64_t memory = std::min(limits.memory_bytes, 1024 * kGigabyte);
+  Budget budget{limits.cpu_seconds,
+                limits.wall_seconds(),
+                memory + target.artifact.memory_allowance,
+                std::min(limits.output_bytes, 4 * kGigabyte),
+                std::clamp(memory, kShortStack, 4 * kGigabyte),
+                memory,
+                limits.spares_start_up ? target.artifact.start_up_seconds : 0};
+  if (target.variant == Variant::sanitized || (target.function && __asan_init)) {
+    budget.memory_bytes = 4 * memory + kGigabyte;
+    budget.stack_bytes = std::min(4 * budget.stack_bytes, kGigabyte);
+  }
+  return budget;
 }
 
 EdgeCounters::EdgeCounters(Variant variant, SharedMemory::Reach reach) {

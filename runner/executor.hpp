@@ -13,6 +13,10 @@ namespace lockstep::runner {
 // Larger inputs get a fresh process: it costs little beside them, and leaves no server bloated.
 inline constexpr std::size_t kMaxServedInput = 2 << 20;
 
+// Servers start with this stack, on which an endless recursion ends in milliseconds, not in tenths of a
+// second. A program that really needs more gets the whole stack from then on.
+inline constexpr std::uint64_t kShortStack = 8 << 20;
+
 // The coverage variant's counters; for the other variants this holds nothing.
 class EdgeCounters {
  public:
@@ -38,6 +42,8 @@ struct Target {
   Words command(const Words& words, const Budget& budget) const;
   Words environment(char mode) const;
 };
+
+Budget budget_of(const Limits& limits, const Target& target);
 
 class Executor {
  public:

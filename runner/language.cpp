@@ -46,6 +46,7 @@ Artifact describe_python(const Source& source, const std::string& directory, con
   artifact.reusing_command = {interpreter, server, cache.file("first_read.py", embedded::runner_first_read()),
                               python_copy(source, directory)};
   artifact.start_up_seconds = kLongestStartUp;
+  artifact.flushes_on_interrupt = true;
   // With one hash seed, a program that iterates over a set of strings repeats its findings.
   artifact.environment = {"PYTHONDONTWRITEBYTECODE=1", "PYTHONHASHSEED=0", "PYTHON_COLORS=0",
                           "PYTHONUNBUFFERED=", "ONLINE_JUDGE=1"};
@@ -80,7 +81,8 @@ Artifact describe_rust(const Source& /*source*/, const std::string& directory, c
 }  // namespace
 
 const std::vector<Language>& languages() {
-  static const std::vector<Variant> native{Variant::coverage, Variant::sanitized, Variant::ordinary};
+  static const std::vector<Variant> native{Variant::coverage, Variant::sanitized, Variant::ordinary,
+                                           Variant::poisoned};
   static const std::vector<Language> table = {
       {"C++",
        {".cpp", ".cc", ".cxx", ".c++", ".C"},

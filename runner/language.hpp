@@ -27,6 +27,7 @@ struct Artifact {
   Words fork_environment;
   Words reusing_command;  // a fork server whose children run many cases, in place of a snapshot
   bool snapshot = false;
+  bool flushes_on_interrupt = false;  // in a dialogue, SIGINT makes it write out what it has printed
   double start_up_seconds = 0;  // how long a new server's first case may spend on what later ones are spared
   std::string handicap;         // why it lacks a tier that its language has
   std::uint64_t memory_allowance = 0;  // for a virtual machine that enforces the limit itself

@@ -65,6 +65,8 @@ Words variant_flags(const Source& source, Variant variant) {
   switch (variant) {
     case Variant::plain:
     case Variant::ordinary: return {};
+    // An optimiser takes what was never set to be whatever suits it, in spite of the pattern.
+    case Variant::poisoned: return {"-O0", "-U_FORTIFY_SOURCE", "-ftrivial-auto-var-init=pattern"};
     case Variant::coverage:
       // One stretch of code for the user's functions keeps their blocks in different slots, and the
       // last three flags keep each instruction in the branch that it was written in.
@@ -284,6 +286,7 @@ Artifact describe_native(const Source& /*source*/, const std::string& directory,
   Artifact artifact;
   artifact.command = {directory + "/program"};
   if (tier != "spawn") artifact.fork_command = artifact.command;
+  artifact.flushes_on_interrupt = tier != "spawn";
   artifact.snapshot = tier == "snapshot";
   artifact.start_up_seconds = artifact.snapshot ? kLongestStartUp : 0;
   if (!artifact.snapshot) artifact.handicap = "it does not link statically with lockstep's support";
@@ -292,7 +295,7 @@ Artifact describe_native(const Source& /*source*/, const std::string& directory,
 
 Words native_flags(const Source& source) {
   Words flags = standards_for(source) + Words(std::begin(kWrapped), std::end(kWrapped));
-  for (const Variant variant : {Variant::plain, Variant::coverage, Variant::sanitized}) {
+  for (const Variant variant : {Variant::plain, Variant::coverage, Variant::sanitized, Variant::poisoned}) {
     flags = flags + compile_command(source, variant, "");
   }
   return flags;

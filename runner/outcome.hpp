@@ -19,9 +19,20 @@ struct Limits {
   double wall_seconds() const { return 2 * cpu_seconds + 1; }
 };
 
-enum class Status { ok, crash, time_limit, memory_limit, output_limit };
+enum class Status {
+  ok,
+  crash,
+  time_limit,
+  memory_limit,
+  output_limit,
+  // Only with an interactor.
+  rejected,
+  idle,  // each waits for the other
+  jury_failed,
+  unanswered,  // there was no answer file for the interactor, so nothing ran
+};
 
-// "ok", "crash", "time-limit", "memory-limit" or "output-limit".
+// Its name, with hyphens.
 std::string_view to_string(Status status);
 
 inline constexpr std::uint32_t kEdgeSlots = 1 << 16;
@@ -41,7 +52,9 @@ struct Operands {
 
 struct Outcome {
   Status status = Status::ok;
-  std::string output;  // may be cut short or empty unless the status is ok
+  // May be cut short or empty unless the status is ok. With an interactor, it is what that leaves for a
+  // checker.
+  std::string output;
   // A crash's identity, free of addresses and values: "SIGSEGV", "exit 3",
   // "heap-buffer-overflow at sol.cpp:41", "assertion at sol.cpp:7", "IndexError at sol.py:3".
   std::string site;
@@ -52,6 +65,9 @@ struct Outcome {
   double cpu_seconds = 0;
   std::uint64_t peak_memory = 0;
   std::vector<Edge> edges;  // the coverage variant's, from run(); each edge once, in no set order
+  // With an interactor, where the dialogue is overheard. Each line starts with who said it.
+  std::string dialogue;
+  std::uint64_t queries = 0;
 
   bool ok() const { return status == Status::ok; }
 };

@@ -197,7 +197,7 @@ std::uint64_t monotonic_nanoseconds() {
 
 int wait_readable(std::initializer_list<int> fds, double seconds) {
   throw_if_stopped();
-  std::array<pollfd, 4> events{};
+  std::array<pollfd, 8> events{};
   int count = 0;
   for (const int fd : fds) events.at(count++) = {fd, POLLIN, 0};
   if (poll(events.data(), count, static_cast<int>(std::ceil(seconds * 1000))) <= 0) return -1;

@@ -1,11 +1,11 @@
-// The two tiers that give each case a process of its own: a spawn and a fork server.
+#include "runner/processes.hpp"
+
 #include <fcntl.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
 #include <csignal>
 
-#include "runner/executor.hpp"
 #include "runner/runtime/directory.hpp"
 
 namespace lockstep::runner {
@@ -14,14 +14,15 @@ namespace {
 // A process's standard streams, working directory and keeper.
 class Stage {
  public:
-  Stage(Target& target, char mode, int server_fd)
+  Stage(Target& target, char mode, int server_fd, const Words& variables)
       : target_(target),
         keeper_({.fds = {input_.get(), output_.get(), errors_.get(), target.counters.fd(), server_fd, -1, -1},
-                 .environment = target.environment(mode)}) {
+                 .environment = target.environment(mode) + variables}) {
     fcntl(errors_.get(), F_SETFL, O_APPEND);  // so that it can be cut while the program runs
   }
 
   Keeper& keeper() { return keeper_; }
+  int keeper_fd() const { return keeper_.fd(); }
 
   // The kernel's limits are a backstop, for when lockstep is suspended; the Watchdog comes first.
   protocol::Launch launch(const Budget& budget) const {
@@ -39,16 +40,11 @@ class Stage {
       write_file(keeper_.scratch() + "/" + target_.options.input_file, input);
   }
 
-  // Waits for the first of `fds`, and returns its index, or -1 with the limit that was broken.
-  int watch(std::initializer_list<int> fds, Watchdog& watchdog, const Budget& budget, Status& broken) {
-    for (;;) {
-      if (const int ready = wait_readable(fds, watchdog.period()); ready >= 0) return ready;
-      broken = size_of(output_) > budget.output_bytes || size_of(named_output()) > budget.output_bytes
-                   ? Status::output_limit
-                   : watchdog.look();
-      if (broken != Status::ok) return -1;
-      if (size_of(errors_) > (8 << 20)) overwrite(errors_, "");  // debugging text is no one's fault
-    }
+  Status look(Watchdog& watchdog, const Budget& budget) {
+    if (size_of(errors_) > (8 << 20)) overwrite(errors_, "");  // debugging text is no one's fault
+    return size_of(output_) > budget.output_bytes || size_of(named_output()) > budget.output_bytes
+               ? Status::output_limit
+               : watchdog.look();
   }
 
   void collect(Ending ending, const Budget& budget, Outcome& outcome) {
@@ -94,104 +90,139 @@ class Stage {
   Keeper keeper_;
 };
 
-class Spawn : public FreshExecutor {
- public:
-  Spawn(Target& target, char mode) : target_(target), stage_(target, mode, -1) {}
+// Waits for a case, and returns the limit that it broke, or ok if it is over.
+Status await_case(Launcher& launcher) {
+  for (;;) {
+    const auto [first, second] = launcher.news();
+    const int ready = wait_readable({first, second}, launcher.watchdog().period());
+    const Status broken = ready < 0 ? launcher.look() : Status::ok;
+    if (broken != Status::ok || (ready >= 0 && launcher.is_over(ready))) return broken;
+  }
+}
 
-  void run(std::string_view input, const Budget& budget, const Words& args, Outcome& outcome) override {
+class StagedLauncher : public Launcher {
+ public:
+  Status look() override { return stage_.look(watchdog_, budget_); }
+  const Watchdog& watchdog() const override { return watchdog_; }
+  int pid() const override { return pid_; }
+
+ protected:
+  StagedLauncher(Target& target, char mode, int server_fd, const Words& variables)
+      : target_(target), stage_(target, mode, server_fd, variables) {}
+
+  Target& target_;
+  Stage stage_;
+  Budget budget_;
+  int pid_ = 0;
+  Watchdog watchdog_{0, Watchdog::Subject::process, {}};
+};
+
+class Spawner : public StagedLauncher {
+ public:
+  Spawner(Target& target, char mode, const Words& variables) : StagedLauncher(target, mode, -1, variables) {}
+
+  bool begin(std::string_view input, const Budget& budget, const Words& args) override {
+    budget_ = budget;
     stage_.prepare(input);
     protocol::Launch launch = stage_.launch(budget);
     launch.cpu_seconds = static_cast<std::uint64_t>(std::min(budget.cpu_seconds, 1e9)) + 2;
-    Keeper& keeper = stage_.keeper();
-    Watchdog watchdog(keeper.start(target_.command(target_.artifact.command, budget) + args, launch),
-                      Watchdog::Subject::process, budget);
-    Status broken = Status::ok;
-    const bool ended = stage_.watch({keeper.fd()}, watchdog, budget, broken) == 0;
-    Ending ending = Ending::from(ended ? keeper.wait() : keeper.kill());
-    if (!ended) ending.stop(broken, watchdog);
-    stage_.collect(ending, budget, outcome);
+    pid_ = stage_.keeper().start(target_.command(target_.artifact.command, budget) + args, launch);
+    watchdog_ = Watchdog(pid_, Watchdog::Subject::process, budget);
+    return true;
   }
 
- private:
-  Target& target_;
-  Stage stage_;
+  std::array<int, 2> news() const override { return {stage_.keeper_fd(), -1}; }
+  bool is_over(int /*which*/) override { return true; }
+
+  Executor::Result end(Status broken, Outcome& outcome) override {
+    Ending ending = Ending::from(broken == Status::ok ? stage_.keeper().wait() : stage_.keeper().kill());
+    if (broken != Status::ok) ending.stop(broken, watchdog_);
+    stage_.collect(ending, budget_, outcome);
+    return {1};
+  }
 };
 
-class ForkServer : public Executor {
+class Forker : public StagedLauncher {
  public:
-  ForkServer(Target& target, Words command)
-      : target_(target),
+  Forker(Target& target, Words command, const Words& variables, std::pair<Fd, Fd> sockets)
+      : StagedLauncher(target, protocol::kForkMode, sockets.second.get(), variables),
         command_(std::move(command)),
-        sockets_(message_sockets()),
-        stage_(target, protocol::kForkMode, sockets_.second.get()) {}
+        sockets_(std::move(sockets)) {}
 
-  Result run(std::span<const std::string_view> inputs, const Budget& budget, Outcome* outcomes) override {
-    if (server_ != 0 &&
-        (!budget.same_memory(started_with_) || budget.output_bytes > started_with_.output_bytes))
+  bool begin(std::string_view input, const Budget& budget, const Words& /*args*/) override {
+    if (pid_ != 0 && (!budget.same_memory(started_with_) || budget.output_bytes > started_with_.output_bytes))
       stop();
-    const bool is_new = server_ == 0;
-    if (is_new && !start(budget)) return {0, "its fork server did not start"};
-    stage_.prepare(inputs[0]);
+    is_new_ = pid_ == 0;
+    if (is_new_ && !start(budget)) return false;
+    budget_ = budget;
+    reply_.reset();
+    stage_.prepare(input);
     send(socket(), "r", 1, MSG_NOSIGNAL);
-    Watchdog watchdog(server_, Watchdog::Subject::server, budget);
-    watchdog.allow(is_new ? budget.start_up_seconds : 0);
-    Status broken = Status::ok;
-    protocol::Ended ended{};
-    bool replied = receive(watchdog, budget, broken, ended);
-    if (replied && ended.server != 0) {
-      server_ = static_cast<int>(ended.server);
-      start_up_seconds_ = Ending::from(ended).cpu_seconds;
-      watchdog = Watchdog(server_, Watchdog::Subject::server, budget);
-      replied = receive(watchdog, budget, broken, ended);
-    } else if (is_new && !replied) {
-      stop();
+    watchdog_ = Watchdog(pid_, Watchdog::Subject::server, budget);
+    watchdog_.allow(is_new_ ? budget.start_up_seconds : 0);
+    return true;
+  }
+
+  std::array<int, 2> news() const override { return {socket(), stage_.keeper_fd()}; }
+
+  bool is_over(int which) override {
+    protocol::Ended message{};
+    if (which != 0 || recv(socket(), &message, sizeof message, 0) != sizeof message) return true;
+    if (message.server == 0) {
+      reply_ = message;
+      return true;
     }
+    is_new_ = false;
+    pid_ = static_cast<int>(message.server);
+    start_up_seconds_ = Ending::from(message).cpu_seconds;
+    watchdog_ = Watchdog(pid_, Watchdog::Subject::server, budget_);
+    return false;
+  }
+
+  Executor::Result end(Status broken, Outcome& outcome) override {
     // A server that can be kept need not start up again.
-    const bool kept = replied ? ended.left_children == 0 : broken != Status::ok && server_ != 0 && end_case();
-    if (!replied) ended = {.wait_status = SIGKILL};
-    if (!kept && server_ != 0) stop();
-    Ending ending = Ending::from(ended);
-    if (broken != Status::ok) ending.stop(broken, watchdog);
-    stage_.collect(ending, budget, outcomes[0]);
-    if (!replied && broken == Status::ok) return {0, "it ended its fork server"};
+    if (reply_ ? reply_->left_children != 0 : broken == Status::ok || is_new_ || !end_case()) stop();
+    Ending ending = Ending::from(reply_.value_or(protocol::Ended{.wait_status = SIGKILL}));
+    if (broken != Status::ok) ending.stop(broken, watchdog_);
+    stage_.collect(ending, budget_, outcome);
+    if (!reply_ && broken == Status::ok) return {0, "it ended its fork server"};
     return {1, "", start_up_seconds_};
   }
 
  private:
   int socket() const { return sockets_.first.get(); }
 
-  bool receive(Watchdog& watchdog, const Budget& budget, Status& broken, protocol::Ended& message) {
-    return stage_.watch({socket(), stage_.keeper().fd()}, watchdog, budget, broken) == 0 &&
-           recv(socket(), &message, sizeof message, 0) == sizeof message;
-  }
-
+  // On a busy machine the case's process may not be there yet, or may have just ended by itself.
   bool end_case() {
-    protocol::Ended ended{};
-    return kill_children(server_) && wait_readable({socket()}, 1) == 0 &&
-           recv(socket(), &ended, sizeof ended, 0) == sizeof ended && ended.wait_status == SIGKILL &&
-           ended.left_children == 0;
+    constexpr int kTries = 100;
+    for (int tries = 0; tries < kTries; ++tries) {
+      const bool killed = kill_children(pid_);
+      if (wait_readable({socket()}, killed ? 1 : 0.01) < 0 && !killed) continue;
+      protocol::Ended ended{};
+      return recv(socket(), &ended, sizeof ended, MSG_DONTWAIT) == sizeof ended &&
+             (!killed || ended.wait_status == SIGKILL) && ended.left_children == 0 && ended.server == 0;
+    }
+    return false;
   }
 
   bool start(const Budget& budget) {
     start_up_seconds_ = 0;
     stage_.prepare("");
     protocol::Launch launch = stage_.launch(budget);
-    launch.adopts_orphans = true;
-    server_ = stage_.keeper().start(target_.command(command_, budget), launch);
-    started_with_ = budget;
-    Budget patient = budget;
-    patient.cpu_seconds = patient.sleep_seconds = 10;
-    Watchdog watchdog(server_, Watchdog::Subject::process, patient);
-    Status broken = Status::ok;
-    protocol::Ended hello{};
-    if (receive(watchdog, patient, broken, hello)) return true;
-    stop();
-    return false;
+    launch.is_server = true;
+    pid_ = stage_.keeper().start(target_.command(command_, budget), launch);
+    budget_ = started_with_ = budget;
+    budget_.cpu_seconds = budget_.sleep_seconds = 10;
+    watchdog_ = Watchdog(pid_, Watchdog::Subject::process, budget_);
+    reply_.reset();
+    await_case(*this);
+    if (!reply_) stop();
+    return reply_.has_value();
   }
 
   void stop() {
     stage_.keeper().kill();
-    server_ = 0;
+    pid_ = 0;
     // The next server must not find this one's messages.
     for (const Fd* end : {&sockets_.first, &sockets_.second}) {
       for (char message = 0; recv(end->get(), &message, 1, MSG_DONTWAIT) > 0;) {
@@ -199,17 +230,48 @@ class ForkServer : public Executor {
     }
   }
 
-  Target& target_;
   Words command_;
   std::pair<Fd, Fd> sockets_;
-  Stage stage_;
-  int server_ = 0;
+  std::optional<protocol::Ended> reply_;
+  bool is_new_ = false;  // this case is the server's first
   double start_up_seconds_ = 0;
   Budget started_with_;
 };
 
+class Spawn : public FreshExecutor {
+ public:
+  Spawn(Target& target, char mode) : spawner_(target, mode, {}) {}
+
+  void run(std::string_view input, const Budget& budget, const Words& args, Outcome& outcome) override {
+    spawner_.begin(input, budget, args);
+    spawner_.end(await_case(spawner_), outcome);
+  }
+
+ private:
+  Spawner spawner_;
+};
+
+class ForkServer : public Executor {
+ public:
+  ForkServer(Target& target, const Words& command) : forker_(target, command, {}, message_sockets()) {}
+
+  Result run(std::span<const std::string_view> inputs, const Budget& budget, Outcome* outcomes) override {
+    if (!forker_.begin(inputs[0], budget, {})) return {0, "its fork server did not start"};
+    return forker_.end(await_case(forker_), outcomes[0]);
+  }
+
+ private:
+  Forker forker_;
+};
+
 }  // namespace
 
+std::unique_ptr<Launcher> make_spawner(Target& target, char mode, const Words& variables) {
+  return std::make_unique<Spawner>(target, mode, variables);
+}
+std::unique_ptr<Launcher> make_forker(Target& target, const Words& command, const Words& variables) {
+  return std::make_unique<Forker>(target, command, variables, message_sockets());
+}
 std::unique_ptr<FreshExecutor> make_spawn(Target& target, char mode) {
   return std::make_unique<Spawn>(target, mode);
 }

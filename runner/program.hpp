@@ -18,8 +18,9 @@ enum class Variant {
   coverage,   // counts the edges of C and C++ code
   sanitized,  // ASan, UBSan and the standard library's assertions
   ordinary,   // the plain one without lockstep's support, whose traces in memory undefined behaviour can meet
+  poisoned,   // unoptimised, with a pattern in every variable and heap block that has not been set
 };
-inline constexpr std::size_t kVariantCount = 4;
+inline constexpr std::size_t kVariantCount = 5;
 
 struct BuildOptions {
   std::string cxx;       // the C++ compiler's command line; empty means g++

@@ -5,11 +5,8 @@
 #include <map>
 #include <system_error>
 
-#include "runner/executor.hpp"
+#include "runner/dialogue/dialogue.hpp"
 #include "runner/recipe.hpp"
-
-// NOLINTNEXTLINE(bugprone-reserved-identifier)
-extern "C" __attribute__((weak)) void __asan_init();
 
 namespace lockstep::runner {
 namespace {
@@ -22,9 +19,6 @@ constexpr std::pair<Tier, std::string_view> kTierNames[] = {{Tier::automatic, "a
 constexpr std::size_t kProofCases = 3;
 constexpr double kProofSeconds = 0.5;  // after which one case is proof enough
 constexpr double kCheckShare = 0.02;
-// Servers start with this stack, on which an endless recursion ends in milliseconds, not in tenths of a
-// second. A program that really needs more gets the whole stack from then on.
-constexpr std::uint64_t kShortStack = 8 << 20;
 
 bool same_result(const Outcome& a, const Outcome& b) {
   return a.status == b.status && (!a.ok() || a.output == b.output);
@@ -91,8 +85,9 @@ class Runner::Impl {
   // Nothing if the program is not linked with the support that knows the modes.
   std::optional<Outcome> run_in_mode(char mode, std::string_view input, const Limits& limits) {
     if (!program_.supports(Variant::sanitized) || target_.artifact.fork_command.empty()) return std::nullopt;
+    if (target_.options.interactor && mode != protocol::kProbeMode) return std::nullopt;
     Outcome outcome;
-    make_spawn(target_, mode)->run(input, budget_for(limits), {}, outcome);
+    make_spawn(target_, mode)->run(input, budget_of(limits, target_), {}, outcome);
     return outcome;
   }
 
@@ -134,26 +129,10 @@ class Runner::Impl {
 
   void skip_missing_tiers() {
     const Artifact& artifact = target_.artifact;
-    const bool has_snapshot = target_.function || artifact.snapshot || !artifact.reusing_command.empty();
+    const bool has_snapshot = !target_.options.interactor &&
+                              (target_.function || artifact.snapshot || !artifact.reusing_command.empty());
     if (tier_ == Tier::snapshot && !has_snapshot) tier_ = Tier::fork_server;
     if (tier_ == Tier::fork_server && artifact.fork_command.empty()) tier_ = Tier::spawn;
-  }
-
-  Budget budget_for(const Limits& limits) const {
-    constexpr std::uint64_t kGigabyte = 1 << 30;
-    const std::uint64_t memory = std::min(limits.memory_bytes, 1024 * kGigabyte);
-    Budget budget{limits.cpu_seconds,
-                  limits.wall_seconds(),
-                  memory + target_.artifact.memory_allowance,
-                  std::min(limits.output_bytes, 4 * kGigabyte),
-                  std::clamp(memory, kShortStack, 4 * kGigabyte),
-                  memory,
-                  limits.spares_start_up ? target_.artifact.start_up_seconds : 0};
-    if (target_.variant == Variant::sanitized || (target_.function && __asan_init)) {
-      budget.memory_bytes = 4 * memory + kGigabyte;
-      budget.stack_bytes = std::min(4 * budget.stack_bytes, kGigabyte);
-    }
-    return budget;
   }
 
   // The user may delete the cache during a campaign; the build is then made again.
@@ -169,13 +148,16 @@ class Runner::Impl {
     }
     if (!fresh_ || build_is_gone()) {
       ensure_built();
-      fresh_ = target_.function ? make_fresh_function_host(target_) : make_spawn(target_);
+      fresh_ = target_.function             ? make_fresh_function_host(target_)
+               : target_.options.interactor ? make_fresh_dialogue(target_)
+                                            : make_spawn(target_);
     }
-    fresh_->run(input, budget_for(limits), args, outcome);
+    fresh_->run(input, budget_of(limits, target_), args, outcome);
   }
 
   std::unique_ptr<Executor> make_executor() {
     if (target_.function) return make_function_host(target_);
+    if (target_.options.interactor) return make_served_dialogue(target_);
     if (tier_ == Tier::fork_server) return make_fork_server(target_, target_.artifact.fork_command);
     if (target_.artifact.snapshot) return make_snapshot(target_);
     return make_fork_server(target_, target_.artifact.reusing_command);
@@ -186,7 +168,7 @@ class Runner::Impl {
       ensure_built();
       fast_ = make_executor();
     }
-    Budget budget = budget_for(limits);
+    Budget budget = budget_of(limits, target_);
     if (short_stack_) budget.stack_bytes = kShortStack;
     const double start = monotonic_seconds();
     Executor::Result result;
@@ -224,8 +206,9 @@ class Runner::Impl {
       return ran + 1;
     }
     Outcome& last = outcomes[ran - 1];
-    if (last.status == Status::memory_limit) {
-      spawn(inputs[ran - 1], limits, {}, last);  // a server's memory is not the program's alone
+    if (last.status == Status::memory_limit || last.status == Status::jury_failed) {
+      // A server's memory is not the program's alone, and an interactor's failure ends everything.
+      spawn(inputs[ran - 1], limits, {}, last);
     } else if (checked_ && last.status == Status::crash && !is_confirmed(last, inputs[ran - 1])) {
       return cross_check(inputs[ran - 1], limits, last) ? ran : 0;
     } else if (checked_ && (proving || trust_.check_seconds < kCheckShare * trust_.fast_seconds)) {
@@ -319,7 +302,8 @@ class Runner::Impl {
 };
 
 std::string_view to_string(Status status) {
-  constexpr std::string_view kNames[] = {"ok", "crash", "time-limit", "memory-limit", "output-limit"};
+  constexpr std::string_view kNames[] = {"ok",       "crash", "time-limit",  "memory-limit", "output-limit",
+                                         "rejected", "idle",  "jury-failed", "unanswered"};
   return kNames[static_cast<int>(status)];
 }
 
@@ -336,6 +320,8 @@ Runner::Runner(const Program& program, Variant variant, const RunOptions& option
   require_plain_name(options.input_file);
   require_plain_name(options.output_file);
   const Deadline::Pause pause;
+  if (options.interactor && program.is_function())
+    throw std::invalid_argument(program.name() + " cannot talk to an interactor");
   program.build(variant);
   impl_ = std::make_unique<Impl>(program, variant, options);
 }

@@ -22,6 +22,25 @@ enum class Tier { automatic, snapshot, fork_server, spawn };
 std::string_view to_string(Tier tier);
 std::optional<Tier> parse_tier(std::string_view name);
 
+enum class Protocol { testlib, kattis };
+
+// How a checker or an interactor is called, and how its ending is read.
+struct Convention {
+  Protocol protocol = Protocol::testlib;
+  std::optional<double> full_score;  // the least of testlib's scores that passes
+};
+
+// The other side of a dialogue. A run's input is then the file that it reads.
+struct Interactor {
+  Program program;
+  Convention convention;
+  // The answer file that goes with an input, or nothing if it cannot be had.
+  std::function<std::optional<std::string>(std::string_view input)> answer = [](std::string_view) {
+    return std::string();
+  };
+  bool overheard = false;  // on the fast tier too, and not only in fresh processes
+};
+
 struct RunOptions {
   // Any other value names the tier to start on (or the next one down that the program has) and turns
   // the cross-checks off. A program that the tier cannot run at all still moves down.
@@ -30,6 +49,7 @@ struct RunOptions {
   std::string output_file;        // the output is read from this file, not from stdout
   std::vector<std::string> args;  // for every run, before those of run_fresh()
   bool either_way = false;        // stdin has the input too, and stdout counts if that file is not made
+  std::optional<Interactor> interactor;
 };
 
 // Use a Runner only in the process that made it, from one thread at a time. Its processes and scratch

@@ -1,6 +1,8 @@
 #include "runner/watchdog.hpp"
 
 #include <dirent.h>
+#include <sys/stat.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -46,18 +48,29 @@ Words children_of(const std::string& task) {
   return split_words(try_read_file(task + "/children").value_or(""));
 }
 
-void add_tree(int pid, Usage& usage) {
-  usage.cpu_seconds += cpu_of(pid);
-  usage.memory = std::max(usage.memory, private_bytes(pid));
+// Calls `visit` with each thread's process and its folder in /proc, descendants included.
+template <class Visit>
+void each_thread(int pid, const Visit& visit) {
   const std::string tasks = proc_path(pid) + "/task/";
   const std::unique_ptr<DIR, int (*)(DIR*)> directory(opendir(tasks.c_str()), closedir);
   while (const dirent* task = directory ? readdir(directory.get()) : nullptr) {
     if (task->d_name[0] == '.') continue;
-    const char state = stat_fields(tasks + task->d_name)[0];
+    visit(pid, tasks + task->d_name);
+    for (const std::string& child : children_of(tasks + task->d_name)) each_thread(std::stoi(child), visit);
+  }
+}
+
+Usage usage_of(int root) {
+  Usage usage;
+  each_thread(root, [&](int pid, const std::string& task) {
+    const char state = stat_fields(task)[0];
     usage.runnable |= state == 'R';
     usage.on_disk |= state == 'D';
-    for (const std::string& child : children_of(tasks + task->d_name)) add_tree(std::stoi(child), usage);
-  }
+    if (file_name(task) != std::to_string(pid)) return;
+    usage.cpu_seconds += cpu_of(pid);
+    usage.memory = std::max(usage.memory, private_bytes(pid));
+  });
+  return usage;
 }
 
 }  // namespace
@@ -76,9 +89,25 @@ bool kill_children(int server) {
   return !children.empty();
 }
 
+bool waits_on_pipe(int pid, std::uint64_t inode) {
+  bool reads = false;
+  bool goes_on = false;
+  each_thread(pid, [&](int /*pid*/, const std::string& task) {
+    const std::string text = try_read_file(task + "/syscall").value_or("");
+    long call = -1;
+    unsigned long fd = 0;
+    std::sscanf(text.c_str(), "%ld %lx", &call, &fd);
+    goes_on |= text.starts_with("running") || call == SYS_nanosleep || call == SYS_clock_nanosleep;
+    struct stat file {};
+    reads |= (call == SYS_read || call == SYS_readv) &&
+             stat((task + "/fd/" + std::to_string(fd)).c_str(), &file) == 0 && file.st_ino == inode;
+  });
+  return reads && !goes_on;
+}
+
 Status Watchdog::look(std::uint64_t progress, std::uint64_t inherited) {
-  Usage usage;
-  add_tree(pid_, usage);
+  const Usage usage = usage_of(pid_);
+  was_asleep_ = !usage.runnable && !usage.on_disk;
   const double now = monotonic_seconds();
   if (const std::uint64_t before = std::exchange(progress_, progress); before != progress) {
     if (before != UINT64_MAX || progress != 0) allowance_ = 0;

@@ -27,6 +27,10 @@ std::uint64_t private_bytes(int pid);
 // Kills the processes that a server has started, and returns whether there were any.
 bool kill_children(int server);
 
+// Whether a process or a descendant is blocked in a read from the pipe with this inode, while none of their
+// threads runs or has set itself to sleep.
+bool waits_on_pipe(int pid, std::uint64_t inode);
+
 class Watchdog {
  public:
   enum class Subject {
@@ -45,6 +49,7 @@ class Watchdog {
 
   double cpu_seconds() const { return cpu_seconds_; }
   std::uint64_t peak_memory() const { return peak_memory_; }
+  bool was_asleep() const { return was_asleep_; }  // at the last look
   bool overslept() const { return asleep_ > budget_.sleep_seconds + allowance_; }
 
  private:
@@ -56,6 +61,7 @@ class Watchdog {
   double cpu_seconds_ = 0;
   double allowance_ = 0;
   double asleep_ = 0;
+  bool was_asleep_ = false;
   double looked_at_ = 0;
   std::uint64_t peak_memory_ = 0;
 };

@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 
 #include "testset/assembly.hpp"
-#include "testset/hunt/evolution.hpp"
+#include "testset/hunt/hunt.hpp"
 
 namespace lockstep::testset {
 namespace {
@@ -20,7 +20,8 @@ void add_samples(Assembly& w) {
     if (!index) throw std::runtime_error(sample.name + ": the validator rejects this sample");
     if (std::ranges::count(w.samples, *index) == 0) w.samples.push_back(*index);
     const Candidate& own = w.pool[*index];
-    if (!sample.answer) continue;
+    // Beside an interactive sample there is only one side of one dialogue.
+    if (!sample.answer || w.setup.interactor) continue;
     const fuzz::Answer answer{fuzz::Answer::Source::file, *sample.answer};
     w.pool.run_reference(own.input, {.answers = {&answer, 1}, .fresh_runs = 1});
   }
@@ -122,6 +123,22 @@ void add_stressors(Assembly& w, const Timer& timer) {
   }
 }
 
+/// A solution that asks more than it needs to is likely to overrun the interactor's limit there.
+void add_most_queries(Assembly& w, const Timer& timer) {
+  if (!w.setup.interactor) return;
+  w.options.status("looking for what makes the reference ask most");
+  fuzz::Setup setup = w.pool.judge().setup();
+  setup.spec = w.pool.groups()[w.pool.widest()].spec;
+  setup.overhears = true;
+  fuzz::Judge judge(setup);
+  const Hunt found = hunt(judge, 0, {std::min(timer.left(), 5.0), w.options.seed, Quarry::queries});
+  if (found.interrupted) throw runner::Interrupted();
+  const Trial& trial = found.mishap ? *found.mishap : found.worst;
+  w.pool.add({trial.input, fmt::format("{} queries of the reference", trial.outcome.queries), Family::finding,
+              merit_at(2)},
+             w.pool.widest());
+}
+
 }  // namespace
 
 void gather_candidates(Assembly& assembly, const Timer& timer) {
@@ -133,6 +150,7 @@ void gather_candidates(Assembly& assembly, const Timer& timer) {
   add_crowded_cases(assembly, timer.share(0.15));
   for (size_t group = 0; group < assembly.streams.size(); ++group)
     add_made(assembly, group, assembly.streams[group].recipes.full_size(0), Family::full_size, merit_at(0));
+  within(assembly, timer.share(0.2), std::bind_front(add_most_queries, std::ref(assembly)));
   add_patterns(assembly, timer.share(0.75));
   within(assembly, timer, std::bind_front(add_stressors, std::ref(assembly)));
 }

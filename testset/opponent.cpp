@@ -68,7 +68,7 @@ void Opponent::defeat_again(uint64_t seed, const Timer& timer) {
   // Few small variations still fail, so the fast paths sort them first.
   const auto promising = [&](const std::string& input) {
     if (input == first.input || !pool_.judge().admits(input) || !pool_.run_reference(input, {})) return false;
-    const fuzz::Answer answer{fuzz::Answer::Source::reference, pool_.judge().last_outcome().output};
+    const fuzz::Answer answer{fuzz::Answer::Source::reference, pool_.reference_answer(input)};
     fuzz::Request glance = request(Rigour::glance, 0);
     glance.answers = {&answer, 1};
     return judge().judge(input, glance).failed();

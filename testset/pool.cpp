@@ -67,7 +67,7 @@ std::optional<size_t> Pool::add(Candidate candidate, std::optional<size_t> home)
 
   if (!run_reference(candidate.input, {.fresh_runs = 1})) return std::nullopt;
   const runner::Outcome& outcome = judge_.last_outcome();
-  candidate.answer = outcome.output;
+  candidate.answer = reference_answer(candidate.input);
   candidate.seconds = outcome.cpu_seconds;
   candidate.memory = outcome.peak_memory;
   // With an oracle, the judge leaves an output that it cannot answer alone.
@@ -83,7 +83,15 @@ std::optional<size_t> Pool::add(Candidate candidate, std::optional<size_t> home)
   return index;
 }
 
-bool Pool::run_reference(std::string_view input, const fuzz::Request& request) {
+std::string Pool::reference_answer(std::string_view input) {
+  // Without an oracle, a checker holds what the interactor leaves against what it left for the reference.
+  return setup_.interactor && (setup_.oracle || !setup_.checker) ? judge_.answer_file(input)
+                                                                 : judge_.last_outcome().output;
+}
+
+bool Pool::run_reference(std::string_view input, fuzz::Request request) {
+  constexpr double kAnswerFileSeconds = 2;
+  if (setup_.interactor) request.oracle_seconds = kAnswerFileSeconds;
   last_ = judge_.judge(input, request);
   if (last_.failed()) throw ReferenceFault(std::string(input), last_.failures[0]);
   if (const auto doubt = setup_.tally->unresolved()) throw std::runtime_error(setup_.tally->text_of(*doubt));
@@ -96,7 +104,7 @@ bool Pool::run_reference(std::string_view input, const fuzz::Request& request) {
 void Pool::audit(size_t index) {
   constexpr double kOracleSeconds = 2;
   Candidate& candidate = candidates_[index];
-  if (!setup_.oracle) return;
+  if (!setup_.oracle || setup_.interactor) return;
   const fuzz::Answer trusted = judge_.answer(candidate.input, kOracleSeconds);
   if (trusted.trouble) judge_.journal.raise(*trusted.trouble, candidate.input);
   if (!trusted) return;
@@ -114,7 +122,7 @@ void Pool::audit(size_t index) {
 fuzz::Setup Pool::setup_for(const runner::Program& program) const {
   fuzz::Setup setup = setup_;
   setup.reference = std::exchange(setup.engines[0], program);
-  setup.oracle.reset();
+  if (!setup.interactor) setup.oracle.reset();
   setup.run.either_way = false;
   // A judge sees only what the plain build does, and knows of no other program.
   setup.sanitize = setup.excuses_shared_limits = false;

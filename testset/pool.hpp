@@ -52,7 +52,9 @@ class Pool {
   /// Compares the reference's answer with the oracle's, if that comes in time.
   void audit(size_t index);
   /// Judges the reference on a case. False if it gave no output to build on.
-  bool run_reference(std::string_view input, const fuzz::Request& request);
+  bool run_reference(std::string_view input, fuzz::Request request);
+  /// The content of an answer file, for the case that it has just been run on.
+  std::string reference_answer(std::string_view input);
 
   const Candidate& operator[](size_t index) const { return candidates_[index]; }
   size_t size() const { return candidates_.size(); }

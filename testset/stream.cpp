@@ -14,8 +14,8 @@ std::vector<std::string_view> Stream::batch(size_t position, size_t end, const T
     if (!judge.admits(input)) continue;
     if (!pool_.run_reference(input, {.oracle_seconds = inputs_.size() < audited_ ? kOracleSeconds : 0}))
       continue;
+    answers_.push_back({fuzz::Answer::Source::reference, pool_.reference_answer(input)});
     inputs_.push_back(std::move(input));
-    answers_.push_back({fuzz::Answer::Source::reference, judge.last_outcome().output});
   }
   if (timer.expired() || position >= end) return {};
   return {inputs_.begin() + position, inputs_.begin() + end};

@@ -6,6 +6,7 @@
 #include "fuzz/findings/filing.hpp"
 #include "generators/reach.hpp"
 #include "testset/assembly.hpp"
+#include "testset/probing.hpp"
 
 namespace lockstep::testset {
 namespace {
@@ -231,6 +232,7 @@ TestSet build_tests(const fuzz::Setup& setup, const Options& options) {
     gather_the_rest(w, w.timer.share(0.6));
     pack_defeats(w);
     assemble(w, set);
+    probe_checker(setup, set, options);
   } catch (const ReferenceFault& fault) {
     set = {w.pool.groups()};
     save_finding(w, w.pool.judge(), fault.input, fault.failure, "testset", set);

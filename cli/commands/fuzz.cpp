@@ -7,6 +7,7 @@
 #include "cli/command.hpp"
 #include "cli/format.hpp"
 #include "fuzz/judge/conclusion.hpp"
+#include "fuzz/judge/introspection.hpp"
 #include "fuzz/search/campaign.hpp"
 #include "fuzz/search/sources.hpp"
 
@@ -35,27 +36,58 @@ std::string status_text(const fuzz::Progress& progress, const fuzz::CampaignOpti
   return text + ", " + counted(progress.findings, "finding");
 }
 
+constexpr std::string_view kCheckWords[fuzz::kCheckCount] = {"with their tests alone", "in another order",
+                                                             "with a build that fills unset memory",
+                                                             "between the engines"};
+
+void warn_of_no_oracle(Invocation& call, const fuzz::Setup& setup) {
+  const fuzz::Checks checks = fuzz::possible_checks(setup);
+  std::vector<std::string_view> ways;
+  for (size_t check = 0; check < fuzz::kCheckCount; ++check) {
+    if (checks[check]) ways.push_back(kCheckWords[check]);
+  }
+  call.warn(fmt::format("there is no --oracle, so only crashes and limits are checked{}{}",
+                        ways.empty() ? "" : ", and whether outputs stay the same: ", fmt::join(ways, ", ")));
+}
+
+/// What judged the outputs.
+std::string judged_text(const fuzz::Setup& setup, const fuzz::Summary& summary) {
+  const fuzz::Tally& tally = *setup.tally;
+  std::string text;
+  if (setup.interactor) {
+    text = fmt::format("checked    {}, by the interactor\n", counted(tally.checked + tally.compared, "case"));
+  } else if (tally.checked > 0) {
+    return fmt::format("checked    {}, by the checker alone\n", counted(tally.checked, "case"));
+  } else if (tally.compared > 0) {
+    text = fmt::format("compared   {}, of up to {}\n", counted(tally.compared, "case"),
+                       counted(summary.largest_compared_lines, "line"));
+  } else {
+    text = "compared   no answers: only crashes and limits were checked\n";
+  }
+  if (setup.checker) text += fmt::format("checked    {}, by the checker\n", counted(tally.rulings, "output"));
+  return text;
+}
+
 /// How far the search went, which is what a clean run is worth.
-std::string extent_text(const Invocation& call, const fuzz::Tally& tally, const fuzz::Summary& summary) {
+std::string extent_text(const Invocation& call, const fuzz::Setup& setup, const fuzz::Summary& summary) {
+  const fuzz::Tally& tally = *setup.tally;
   const fuzz::Progress& progress = summary.progress;
   std::vector<std::string> unanswered;
   for (const fuzz::SourceTally& source : summary.sources) {
     if (2 * (source.by_oracle + source.by_reference) < source.cases) unanswered.push_back(source.name);
   }
-  std::string text =
-      tally.checked > 0 ? fmt::format("checked    {}, by the checker alone\n", counted(tally.checked, "case"))
-      : progress.compared == 0
-          ? "compared   no answers: only crashes and limits were checked\n"
-          : fmt::format("compared   {}, of up to {}\n", counted(progress.compared, "case"),
-                        counted(summary.largest_compared_lines, "line"));
+  std::string text = judged_text(setup, summary);
   if (progress.compared > 0 && !unanswered.empty()) {
     std::string sizes = unanswered.back();
     unanswered.pop_back();
     if (!unanswered.empty()) sizes = fmt::format("{} and {}", fmt::join(unanswered, ", "), sizes);
-    text += fmt::format(
-        "           the oracle cannot answer most {} cases (up to {}), so those check only crashes and "
-        "limits\n",
-        sizes, counted(summary.largest_lines, "line"));
+    text += fmt::format("           the oracle cannot answer most {} cases (up to {}), so those {}\n", sizes,
+                        counted(summary.largest_lines, "line"),
+                        setup.interactor ? "were not run" : "check only crashes and limits");
+  }
+  for (size_t check = 0; check < fuzz::kCheckCount; ++check) {
+    if (const uint64_t cases = tally.introspected[check]; cases > 0)
+      text += fmt::format("{:<11}{} {}\n", "matched", counted(cases, "case"), kCheckWords[check]);
   }
   std::vector<std::string> open;
   for (size_t index = 0; index < fuzz::kDoubtCount; ++index) {
@@ -128,8 +160,9 @@ int run_fuzz(Invocation& call) {
   fuzz::Setup setup = call.problem(!call.args.has("generator"));
   call.expect_positional(0, 0, "");
   fuzz::CampaignOptions options = campaign_options(call);
+  setup.introspects = true;
   call.add_programs(setup);
-  if (!setup.compares()) call.warn("there is no --oracle, so only crashes and limits are checked");
+  if (!setup.compares()) warn_of_no_oracle(call, setup);
   const bool guidable = setup.spec && std::ranges::any_of(setup.engines, [](const runner::Program& engine) {
                           return engine.supports(runner::Variant::coverage);
                         });
@@ -175,7 +208,7 @@ int run_fuzz(Invocation& call) {
         fmt::format("{}{} in {} ({}, seed {})\n\n{}", summary.findings.empty() ? "" : "\n",
                     summary.findings.empty() ? "no finding" : counted(summary.findings.size(), "finding"),
                     counted(summary.progress.cases, "case"), duration(summary.progress.seconds), options.seed,
-                    extent_text(call, *setup.tally, summary)));
+                    extent_text(call, setup, summary)));
   }
   return !summary.findings.empty() ? kFound : summary.interrupted ? kInterrupted : kFine;
 }

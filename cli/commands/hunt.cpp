@@ -17,14 +17,17 @@ constexpr Option kHuntOptions[] = {
     {"time", "TIME", "how long to search (default: 60s); it ends early once the limit is clearly broken"},
     {"output,o", "FILE", "gets the slowest input"},
     {"memory", "", "hunts for peak memory instead of time"},
+    {"queries", "", "hunts for the input on which the engine asks the --interactor most"},
 };
 
-double hunted_cost(const runner::Outcome& outcome, bool memory) {
-  return memory ? static_cast<double>(outcome.peak_memory) : outcome.cpu_seconds;
-}
+using testset::Quarry;
 
-std::string cost_text(double cost, bool memory) {
-  return memory ? fmt::format("{:.1f} MB", cost / (1 << 20)) : fmt::format("{:.3f} s", cost);
+std::string cost_text(double cost, Quarry quarry) {
+  if (quarry == Quarry::queries)
+    return fmt::format("{} {}", grouped(static_cast<uint64_t>(std::max(cost, 0.0))),
+                       cost == 1 ? "query" : "queries");
+  return quarry == Quarry::memory ? fmt::format("{:.1f} MB", cost / (1 << 20))
+                                  : fmt::format("{:.3f} s", cost);
 }
 
 std::string growth_text(const testset::Hunt& hunt) {
@@ -36,15 +39,37 @@ std::string growth_text(const testset::Hunt& hunt) {
                      kMeterNames[static_cast<int>(hunt.meter)], size);
 }
 
+/// The limit is the interactor's secret, and to pass it is a wrong answer.
+void print_query_hunt(Invocation& call, const std::string& name, const testset::Hunt& hunt, double seconds) {
+  const auto asked = [](const testset::Trial& trial) {
+    return cost_text(cost_of(trial.outcome, Quarry::queries), Quarry::queries);
+  };
+  call.print(fmt::format("{}{}: {} after {} ({}, seed {})\n\nmost     {}\nrandom   {}\n\n{}",
+                         call.json().contains("hunts") ? "\n" : "", name,
+                         hunt.mishap ? "failed" : "accepted every time", counted(hunt.patterns, "case"),
+                         duration(seconds), call.seed(), asked(hunt.worst), asked(hunt.random),
+                         excerpt(hunt.worst.input)));
+  call.json()["cases"] = call.json().value("cases", uint64_t{0}) + hunt.patterns;
+  call.json()["hunts"].push_back({{"engine", name},
+                                  {"unit", "queries"},
+                                  {"worst", hunt.worst.outcome.queries},
+                                  {"random", hunt.random.outcome.queries},
+                                  {"limit", nullptr},
+                                  {"broken", hunt.mishap.has_value()},
+                                  {"growth", nullptr},
+                                  {"pattern", hunt.worst.pattern}});
+}
+
 void print_hunt(Invocation& call, const fuzz::Setup& setup, size_t engine, const testset::Hunt& hunt,
                 double seconds) {
   const bool memory = hunt.meter == testset::Meter::memory;
+  const Quarry quarry = memory ? Quarry::memory : Quarry::time;
   const std::string name = spec::printable(setup.engines[engine].name());
   const double limit = memory ? static_cast<double>(setup.limits.memory_bytes) : setup.limits.cpu_seconds;
   const auto measured = [&](const testset::Trial& trial) {
     const bool stopped =
         trial.outcome.status == (memory ? runner::Status::memory_limit : runner::Status::time_limit);
-    return (stopped ? "stopped at " : "") + cost_text(hunted_cost(trial.outcome, memory), memory);
+    return (stopped ? "stopped at " : "") + cost_text(cost_of(trial.outcome, quarry), quarry);
   };
   call.print(
       fmt::format("{}{}: {} the limit after {} ({}, seed {})\n\n{}  {}\nrandom   {}\nlimit    {}\ngrowth   "
@@ -52,14 +77,14 @@ void print_hunt(Invocation& call, const fuzz::Setup& setup, size_t engine, const
                   engine > 0 ? "\n" : "", name, hunt.broken ? "over" : "within",
                   counted(hunt.patterns, "pattern"), duration(seconds), call.seed(),
                   memory ? "largest" : "slowest", measured(hunt.worst), measured(hunt.random),
-                  cost_text(limit, memory), growth_text(hunt), spec::printable(hunt.worst.pattern)));
+                  cost_text(limit, quarry), growth_text(hunt), spec::printable(hunt.worst.pattern)));
   const bool grew = hunt.forecast && !hunt.forecast->overran;
   call.json()["cases"] = call.json().value("cases", uint64_t{0}) + hunt.patterns;
   call.json()["hunts"].push_back(
       {{"engine", name},
        {"unit", memory ? "bytes" : "seconds"},
-       {"worst", hunted_cost(hunt.worst.outcome, memory)},
-       {"random", hunted_cost(hunt.random.outcome, memory)},
+       {"worst", cost_of(hunt.worst.outcome, quarry)},
+       {"random", cost_of(hunt.random.outcome, quarry)},
        {"limit", limit},
        {"broken", hunt.broken},
        {"growth", grew ? nlohmann::ordered_json(hunt.forecast->growth) : nlohmann::ordered_json()},
@@ -70,7 +95,7 @@ void report_trial(Invocation& call, fuzz::Judge& judge, const testset::Trial& tr
                   const fuzz::Failure& failure) {
   call.print("\n");
   call.report(fuzz::file_failure(judge, trial.input, failure, {{trial.pattern}, call.seed(), 0, {0}})[0], "",
-              true);
+              failure.dialogue.empty());
 }
 
 /// Returns whether there was a finding.
@@ -92,15 +117,24 @@ int run_hunt(Invocation& call) {
   fuzz::Setup setup = call.problem();
   call.expect_positional(0, 0, "");
   const double seconds = call.args.seconds("time").value_or(60);
-  const bool memory = call.args.has("memory");
+  if (call.args.has("memory") && call.args.has("queries"))
+    throw UsageError("give either --memory or --queries");
+  if (call.args.has("queries") && !call.args.has("interactor"))
+    throw UsageError("--queries needs an --interactor");
+  const Quarry quarry = call.args.has("queries")  ? Quarry::queries
+                        : call.args.has("memory") ? Quarry::memory
+                                                  : Quarry::time;
   // In lockstep.conf, the name may be meant for another command.
   const std::optional<std::string> output =
       call.args.is_flag("output") ? call.args.text("output") : std::nullopt;
   if (output) refuse_to_replace_given(given_files(call), *output);
   call.add_programs(setup);
-  for (auto* unused : {&setup.oracle, &setup.reference, &setup.checker, &setup.generator}) unused->reset();
+  for (auto* unused : {&setup.reference, &setup.checker, &setup.generator}) unused->reset();
+  // It makes an interactor's answer file.
+  if (!setup.interactor) setup.oracle.reset();
+  setup.overhears = quarry == Quarry::queries;
   setup.sanitize = false;
-  call.build(setup, false, !memory);
+  call.build(setup, false, quarry == Quarry::time);
   call.note(fmt::format("hunting on {} with seed {}", setup.name, call.seed()));
 
   fuzz::Judge judge(setup);
@@ -117,10 +151,10 @@ int run_hunt(Invocation& call) {
   for (size_t engine = 0; engine < setup.engines.size() && !interrupted; ++engine) {
     const fuzz::Timer own = timer.share(1.0 / static_cast<double>(setup.engines.size() - engine));
     const double to_beat = worst;
-    testset::HuntOptions options{own.left(), call.seed(), memory};
+    testset::HuntOptions options{own.left(), call.seed(), quarry};
     options.improved = [&](const testset::Trial& trial) {
-      if (hunted_cost(trial.outcome, memory) <= to_beat) return;
-      worst = hunted_cost(trial.outcome, memory);
+      if (cost_of(trial.outcome, quarry) <= to_beat) return;
+      worst = cost_of(trial.outcome, quarry);
       worst_input = trial.input;
       try {
         if (rewritable) runner::save_file(*output, worst_input);
@@ -130,11 +164,13 @@ int run_hunt(Invocation& call) {
     };
     options.tick = [&](uint64_t patterns) {
       status.show(fmt::format("{}, {}, worst {}", duration(timer.spent()), counted(patterns, "pattern"),
-                              cost_text(worst, memory)));
+                              cost_text(worst, quarry)));
     };
     const testset::Hunt hunt = testset::hunt(judge, engine, options);
     interrupted = hunt.interrupted;
-    print_hunt(call, setup, engine, hunt, own.spent());
+    quarry == Quarry::queries
+        ? print_query_hunt(call, spec::printable(setup.engines[engine].name()), hunt, own.spent())
+        : print_hunt(call, setup, engine, hunt, own.spent());
     found |= report_findings(call, judge, engine, hunt);
   }
   if (output) {

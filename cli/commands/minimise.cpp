@@ -25,7 +25,7 @@ fuzz::Judgement judge_given(Invocation& call, fuzz::Judge& judge, const std::str
   fuzz::Judgement judgement;
   try {
     if (!judge.admits(input, true)) throw std::runtime_error(file + ": the validator rejects this input");
-    const fuzz::Answer answer = trusted_answer(judge, input, file);
+    const fuzz::Answer answer = trusted_answer(call, judge, input, file);
     const fuzz::Request request{.answers = {&answer, 1}, .sanitized = true};
     judgement = judge.judge(input, request);
     if (!judgement.failed() && setup.tally->sanitized == 0) {
@@ -63,6 +63,7 @@ int run_minimise(Invocation& call) {
   const std::string& file = call.args.positional[0];
   const double seconds = call.args.seconds("time").value_or(25);
   if (const auto output = call.args.text("output")) refuse_to_replace_given(given_files(call), *output);
+  setup.introspects = true;
   call.add_programs(setup);
   const std::string input = spec::print(*setup.spec, read_input(call, *setup.spec, file));
   call.build(setup);

@@ -71,7 +71,7 @@ class Replayer {
     const auto input = load(file);
     if (!input) return;
     judge_.journal.file = file.path;
-    const fuzz::Answer answer = trusted_answer(judge_, *input, file.path);
+    const fuzz::Answer answer = trusted_answer(call_, judge_, *input, file.path);
     // A finding counts as fixed only in a fresh process; one recorded as flaky, only in many.
     const int fresh_runs = before && before->flaky ? 30 : file.was_finding ? 1 : 0;
     const bool sanitized = sanitizers_are_ready();
@@ -126,8 +126,10 @@ class Replayer {
 
     // Where no answer was ever wrong, a run that ends well shows a fix.
     const fuzz::Doubt doubt = judgement.undecided->doubt;
-    const bool needs_answer =
-        before ? before->verdict == fuzz::Verdict::wrong_answer : file.was_finding && setup_.compares();
+    // So does, for a contradiction, the same check.
+    const bool needs_answer = before ? before->verdict == fuzz::Verdict::wrong_answer &&
+                                           !fuzz::was_checked_again(*before, judgement.checks)
+                                     : file.was_finding && setup_.compares();
     unanswered += doubt == fuzz::Doubt::no_answer ? 1 : 0;
     if (doubt == fuzz::Doubt::no_answer && !needs_answer) return close(file, true);
     decided += file.was_finding && doubt == fuzz::Doubt::shared_limit ? 1 : 0;
@@ -161,7 +163,9 @@ class Replayer {
       fuzz::Failure& known =
           records->second.try_emplace(std::filesystem::path(finding.path).filename(), finding.failure)
               .first->second;
-      known.verdict = std::min(known.verdict, finding.failure.verdict);
+      if (finding.failure.verdict < known.verdict)
+        std::tie(known.verdict, known.answered_by, known.site) =
+            std::tie(finding.failure.verdict, finding.failure.answered_by, finding.failure.site);
       known.variant = std::max(known.variant, finding.failure.variant);
       known.flaky |= finding.failure.flaky;
     }
@@ -176,7 +180,7 @@ class Replayer {
       if (failure != judgement.failures.end()) {
         fuzz::Finding finding = fuzz::make_finding(judge_, input, *failure);
         finding.path = file.path;
-        const std::string lead = setup_.engines.size() > 1 ? " in " + spec::printable(name) : "";
+        const std::string lead = setup_.engines.size() > 1 ? " in " + spec::printable(finding.engine) : "";
         call_.report(finding, lead + (file.was_finding ? ": still fails" : ""), failing >= kMostShownWhole);
       } else if (call_.args.has("junit")) {
         const std::string why = judgement.undecided.value_or(fuzz::Undecided{}).why;
@@ -202,6 +206,7 @@ class Replayer {
 int run_replay(Invocation& call) {
   // Cases from a user's generator alone have no PROBLEM.
   fuzz::Setup setup = call.problem(!call.args.has("engine"));
+  setup.introspects = true;
   call.add_programs(setup);
   const std::vector<Replayed> files = files_to_replay(call, setup);
   call.json()["fixed"] = nlohmann::ordered_json::array();

@@ -77,8 +77,10 @@ const testset::Format& chosen_format(Invocation& call, const fuzz::Setup& setup,
   std::vector<std::string_view> names;
   for (const testset::Format& format : testset::formats()) names.push_back(format.name);
   const testset::Format& format = testset::formats()[call.args.choice("format", names).value_or(0)];
-  if (setup.checker && format.protocol && *format.protocol != setup.protocol) {
-    throw UsageError(fmt::format("--format {} needs a checker that speaks --protocol {}", format.name,
+  if ((setup.checker || setup.interactor) && format.protocol &&
+      *format.protocol != setup.convention.protocol) {
+    throw UsageError(fmt::format("--format {} needs {} that speaks --protocol {}", format.name,
+                                 setup.interactor ? "an interactor" : "a checker",
                                  format.protocol == runner::Protocol::kattis ? "kattis" : "testlib"));
   }
   const std::string name =
@@ -90,7 +92,7 @@ const testset::Format& chosen_format(Invocation& call, const fuzz::Setup& setup,
 }
 
 char mark_letter(const testset::Mark& mark) {
-  return mark.failure ? "WCTMO"[static_cast<int>(*mark.failure)] : mark.ran ? '.' : '?';
+  return mark.failure ? "WCITMO"[static_cast<int>(*mark.failure)] : mark.ran ? '.' : '?';
 }
 
 std::string test_list(const TestSet& set) {
@@ -132,7 +134,7 @@ std::string matrix(const TestSet& set) {
   for (size_t digit = 0; digit < testset::test_number(set, 0).size(); ++digit)
     head += row([&](size_t i) { return testset::test_number(set, i)[digit]; }) + "\n";
   if (set.has_subtasks()) head.insert(head.size() - 1, "  score");
-  return head + body + "(. passed, W wrong answer, C crash, T time, M memory, O output, ? not run)\n";
+  return head + body + "(. passed, W wrong answer, C crash, I idle, T time, M memory, O output, ? not run)\n";
 }
 
 /// Returns whether a wrong program passes every test.
@@ -194,8 +196,9 @@ int report_tests(Invocation& call, const TestSet& set, const std::filesystem::pa
   const auto audited = std::ranges::count(set.tests, true, &testset::Test::oracle_agrees);
   call.json()["output"] = spec::printable(directory.string());
   call.record({"testset", "reference"});
-  call.print(audited > 0 ? fmt::format("oracle   confirmed {} of the answers\n", audited)
-                         : "oracle   confirmed no answer, so all rest on the reference\n");
+  call.print(call.args.has("interactor") ? "checked  the interactor accepts the reference on every test\n"
+             : audited > 0               ? fmt::format("oracle   confirmed {} of the answers\n", audited)
+                                         : "oracle   confirmed no answer, so all rest on the reference\n");
   call.print(fmt::format("written  {} of {} to {} (seed {})\n", set.tests.size(),
                          counted(set.candidates, "candidate"), spec::printable(directory.string()),
                          call.seed()));

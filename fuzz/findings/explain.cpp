@@ -1,8 +1,9 @@
 #include "fuzz/findings/explain.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "fuzz/findings/query.hpp"
+#include "fuzz/judge/hint.hpp"
 
 namespace lockstep::fuzz {
 namespace {
@@ -11,7 +12,10 @@ void add_line(std::string& detail, const std::string& line) { detail += (detail.
 
 void look_for_undefined_behaviour(Judge& judge, const std::string& input, Failure& failure) {
   const bool wrong = failure.verdict == Verdict::wrong_answer;
-  if (failure.verdict == Verdict::crash && !failure.detail.empty()) return;
+  if ((failure.verdict == Verdict::crash && !failure.detail.empty()) ||
+      (failure.undefined && failure.is_contradiction()) ||
+      failure.answered_by == Answer::Source::other_engines)
+    return;
   if (const auto cause = judge.diagnose(input, failure)) {
     add_line(failure.detail,
              wrong ? "It has undefined behaviour on this case: " + cause->detail : cause->detail);
@@ -33,8 +37,16 @@ Finding make_finding(Judge& judge, std::string input, Failure failure) {
   Failure& own = finding.failure;
   finding.original_lines = count_text_lines(finding.input);
   finding.cause = content_id(fmt::format("{} {}", to_string(own.verdict), own.site)).substr(0, 8);
-  finding.replay =
-      setup.replay_command + (setup.replay_names_engine ? shell_option("engine", engine.name()) : "");
+  finding.replay = setup.replay_command;
+  std::vector<std::string> names;
+  for (const runner::Program& each : setup.engines) {
+    if (&each == &engine || own.answered_by >= Answer::Source::majority) names.push_back(each.name());
+  }
+  for (const std::string& name : setup.replay_names_engine ? names : std::vector<std::string>())
+    finding.replay += shell_option("engine", name);
+  if (own.answered_by == Answer::Source::other_engines)
+    finding.engine = fmt::format("{}", fmt::join(names, " or "));
+  if (own.difference && own.answer) own.hint = hint_for(setup, *own.answer, own.output);
   if (setup.pair_calls && own.verdict != Verdict::wrong_answer) {
     const std::string report = std::exchange(own.detail, setup.pair_calls(finding.input));
     if (!report.empty()) add_line(own.detail, report);

@@ -76,7 +76,8 @@ std::vector<Finding> reduce(Judge& judge, const std::string& input, const Failur
     findings =
         filing.reduce ? filing.reduce(input, failure, options) : minimise(judge, input, failure, options);
     if (filing.seeks_lookalike) add_lookalike(judge, findings, filing, timer);
-    if (findings[0].failure.undefined && failure.verdict == Verdict::wrong_answer)
+    if (findings[0].failure.undefined && failure.verdict == Verdict::wrong_answer &&
+        !findings[0].failure.is_contradiction())
       prefer_ordinary_case(judge, findings[0], input, filing.minimise, timer);
   } catch (const std::runtime_error& error) {
     if (dynamic_cast<const runner::Interrupted*>(&error) == nullptr)

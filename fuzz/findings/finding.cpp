@@ -48,6 +48,12 @@ std::string to_record(const Finding& finding) {
                             {"expected", kept_text(difference->expected)},
                             {"actual", kept_text(difference->actual)}};
   }
+  if (!failure.hint.empty()) record["hint"] = failure.hint;
+  if (!failure.dialogue.empty()) record["dialogue"] = kept_text(failure.dialogue);
+  for (const ShownRun& run : failure.runs) {
+    record["runs"].push_back({{"title", kept_text(run.title)}, {"output", kept_text(run.output)}});
+    if (run.input) record["runs"].back()["input"] = kept_text(*run.input);
+  }
   record.update({{"query_line", finding.query_line},
                  {"original_lines", finding.original_lines},
                  {"evaluations", finding.evaluations},
@@ -71,8 +77,8 @@ Finding from_record(std::string_view text) {
     const auto verdict = from_name(record.at("verdict").get<std::string>(), Verdict::output_limit);
     if (!verdict) throw std::runtime_error("it has an unknown verdict");
     failure.verdict = *verdict;
-    failure.answered_by =
-        from_name(record.value("answered_by", ""), Answer::Source::file).value_or(Answer::Source::none);
+    failure.answered_by = from_name(record.value("answered_by", ""), Answer::Source::other_engines)
+                              .value_or(Answer::Source::none);
     if (record.value("ordinary_build", false)) failure.variant = runner::Variant::ordinary;
     if (record.value("sanitizer", false)) failure.variant = runner::Variant::sanitized;
     const auto take = [&]<class T>(const char* key, T& field) { field = record.value(key, T{}); };
@@ -84,6 +90,12 @@ Finding from_record(std::string_view text) {
     if (const auto found = record.find("difference"); found != record.end()) {
       failure.difference = {found->at("token"), found->at("line"), found->at("expected"),
                             found->at("actual")};
+    }
+    take("hint", failure.hint);
+    take("dialogue", failure.dialogue);
+    for (const auto& run : record.value("runs", nlohmann::json::array())) {
+      failure.runs.push_back({run.at("title"), {}, run.at("output")});
+      if (run.contains("input")) failure.runs.back().input = run["input"].get<std::string>();
     }
     take("engine", finding.engine);
     take("build", finding.build);

@@ -7,26 +7,26 @@ using ResultKind = Comparison::Result::Kind;
 
 class ByTokens : public Comparison {
  public:
-  explicit ByTokens(double tolerance) : tolerance_(tolerance) {}
+  explicit ByTokens(const runner::Matching& matching) : matching_(matching) {}
 
   Result compare(std::string_view /*input*/, const Answer& answer, std::string_view output) override {
     if (!answer) return {};
-    auto difference =
-        answer.text == output ? std::nullopt : runner::compare_tokens(answer.text, output, tolerance_);
+    auto difference = runner::compare_tokens(answer.text, output, matching_);
     return {difference ? ResultKind::wrong : ResultKind::right, "", std::move(difference)};
   }
 
  private:
-  double tolerance_;
+  runner::Matching matching_;
 };
 
 class ByChecker : public Comparison {
  public:
   ByChecker(const Setup& setup, const runner::Program& program, bool alone, Journal& journal)
       : clock_(setup.clock),
-        tokens_(setup.tolerance),
+        tally_(*setup.tally),
+        tokens_(setup.matching),
         program_(program),
-        checker_(program, setup.protocol),
+        checker_(program, setup.convention),
         alone_(alone),
         journal_(journal) {}
 
@@ -56,14 +56,22 @@ class ByChecker : public Comparison {
     journal_.wait_for("checker", program_);
     try {
       runner::Ruling ruling = checker_.check(input, expected, output);
+      ++tally_.rulings;
       return {ruling.accepted ? ResultKind::right : ResultKind::wrong, std::move(ruling.message)};
     } catch (const runner::ToolError& error) {
-      journal_.raise({Doubt::checker_failed, error.what()}, input);
+      constexpr size_t kShown = 200;
+      const std::string shown(output.substr(0, std::min(kShown, output.find_last_not_of(" \r\n") + 1)));
+      journal_.raise(
+          {Doubt::checker_failed,
+           error.what() + ("\nthe output that it was given: " + (shown.empty() ? "(nothing)" : shown)) +
+               (output.size() > kShown ? " ..." : "")},
+          input);
       throw;
     }
   }
 
   Clock clock_;
+  Tally& tally_;
   ByTokens tokens_;
   runner::Program program_;
   runner::Checker checker_;
@@ -84,7 +92,7 @@ class ByPair : public Comparison {
 std::unique_ptr<Comparison> make_comparison(const Setup& setup, bool alone, Journal& journal) {
   if (setup.pair_calls) return std::make_unique<ByPair>();
   if (setup.checker) return std::make_unique<ByChecker>(setup, *setup.checker, alone, journal);
-  return std::make_unique<ByTokens>(setup.tolerance);
+  return std::make_unique<ByTokens>(setup.matching);
 }
 
 std::string pair_report(ResultKind kind, std::string_view calls) {

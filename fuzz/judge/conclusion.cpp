@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "fuzz/judge/introspection.hpp"
 #include "generators/enumerator.hpp"
 
 namespace lockstep::fuzz {
@@ -23,6 +24,7 @@ std::string cause_of_silence(const Setup& setup) {
                        tally.validator_crash.text());
   if (tally.cases == 0) return "time ran out first; raise --time";
   if (setup.pair_calls) return "the oracle is too slow for every case";
+  if (setup.interactor) return "the oracle could not make the interactor's answer file for any case";
   return setup.oracle_domain ? "the oracle is too slow, or --oracle-where leaves it nothing; give --reference"
                              : "the oracle is too slow for every case; give --reference";
 }
@@ -52,6 +54,9 @@ std::string why_unchecked(const Setup& setup) {
   if (tally.cases == 0) return "no case could be judged: " + cause_of_silence(setup);
   if (setup.compares() && tally.compared + tally.checked == 0)
     return "no output was judged: " + cause_of_silence(setup);
+  if (setup.cross_checks && !setup.compares() &&
+      tally.introspected[static_cast<size_t>(Check::other_engines)] == 0)
+    return "the engines' outputs could not be compared on any case";
   return "";
 }
 
@@ -71,6 +76,12 @@ std::vector<std::string> weaknesses_of_search(const Setup& setup, uint64_t runs)
   if (judged < std::clamp(runs / 4, kFewEvenIfAsked, kFewCases))
     all.push_back(
         fmt::format("so few cases were judged ({}) that this shows little; search for longer", judged));
+  const Checks possible = setup.compares() ? Checks() : possible_checks(setup);
+  for (const auto& [check, words] : {std::pair{Check::tests_alone, "split into tests, so `independent`"},
+                                     {Check::other_order, "put in another valid order, so `unordered`"}}) {
+    if (const auto index = static_cast<size_t>(check); possible[index] && tally.introspected[index] == 0)
+      all.push_back(fmt::format("no case could be {} checked nothing", words));
+  }
   if (lacks_variety(setup)) {
     all.push_back(fmt::format(
         "only {} of the {} cases were distinct{}", tally.distinct.load(), tally.cases.load(),
@@ -81,12 +92,12 @@ std::vector<std::string> weaknesses_of_search(const Setup& setup, uint64_t runs)
         "the validator rejected {} cases and accepted {}; move what the spec can say into the spec",
         tally.rejected.load(), tally.cases.load()));
   }
-  if (tally.printed && tally.compared >= kEnoughAnswers &&
+  if (tally.printed && !setup.interactor && tally.compared >= kEnoughAnswers &&
       100 * tally.commonest_answer() >= 99 * tally.compared)
     all.emplace_back(
         "the answer is nearly always the same, so few cases tell right from wrong; narrow them with --where, "
         "or add a --generator");
-  if (setup.reference && !setup.oracle && !setup.checker &&
+  if (setup.reference && !setup.oracle && !setup.checker && !setup.interactor &&
       setup.engines[0].build_id() == setup.reference->build_id())
     all.emplace_back("the reference is the engine itself, so no wrong answer could show");
   return all;

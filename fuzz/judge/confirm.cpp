@@ -76,18 +76,21 @@ Decision Judge::repeat(std::string_view input, const Failure& suspicion) {
     seen = run();
   if (!seen) return dismiss(input, suspicion);
 
+  const bool rejected = setup_.interactor && seen->verdict == Verdict::wrong_answer;
+  if (auto doubt = rejected ? trusted_.doubt_rejection(input, *seen) : std::nullopt) return std::move(*doubt);
   if (seen->verdict == Verdict::wrong_answer && answer) {
     auto vouched = trusted_.vouch(input, *seen, engine(suspicion.engine), *comparison_);
     if (auto* open = std::get_if<Undecided>(&vouched)) return std::move(*open);
     answer = std::get<Answer>(std::move(vouched));
     if (const auto doubt = question(input, answer)) return *doubt;
-    if (answer.text != seen->answer)
+    if (answer.text != seen->answer && !rejected)
       seen = failure_in(assess(suspicion.engine, suspicion.variant, input, {.output = seen->output}, answer));
     // Only the answer that was withdrawn accused the engine.
     if (!seen) return Agreed{};
     seen->answered_by = answer.source;
   }
-  if (seen->verdict == Verdict::wrong_answer && !comparison_->insists(input, answer, seen->output))
+  if (seen->verdict == Verdict::wrong_answer && !rejected &&
+      !comparison_->insists(input, answer, seen->output))
     return Undecided{Doubt::trusted_unsteady, "the checker both accepts and rejects one output"};
   seen->roomy = suspicion.roomy;
   seen->flaky = suspicion.flaky || runs > 1;
@@ -118,7 +121,8 @@ Decision Judge::confirm(std::string_view input, const Failure& suspicion, const 
         decision = unrepeated(setup_, suspicion);
     }
     if (const Failure* failure = std::get_if<Failure>(&decision); failure != nullptr && !failure->is_limit())
-      decision = repeat(input, Failure(*failure));
+      decision = failure->is_contradiction() ? introspection_.confirm(input, *failure)
+                                             : repeat(input, Failure(*failure));
   } catch (const runner::OutOfTime&) {
     if (!request.confirm_until) throw;
     decision = Undecided{

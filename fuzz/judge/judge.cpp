@@ -12,12 +12,15 @@ Judge::Judge(const Setup& setup)
       setup_(setup),
       trusted_(setup, journal),
       comparison_(make_comparison(setup, !trusted_.any(), journal)),
+      introspection_(*this),
       batches_(setup.engines.size()) {
-  if (setup.validator) validator_.emplace(*setup.validator, setup.protocol);
+  if (setup.validator) validator_.emplace(*setup.validator, setup.convention.protocol);
 }
 
 runner::Runner& Judge::engine(size_t index, Variant variant) {
-  return engines_.try_emplace({index, variant}, setup_.engines[index], variant, setup_.run).first->second;
+  if (const auto known = engines_.find({index, variant}); known != engines_.end()) return known->second;
+  return engines_.try_emplace({index, variant}, setup_.engines[index], variant, trusted_.run_options())
+      .first->second;
 }
 
 bool Judge::has(size_t engine, Variant variant) const {
@@ -51,6 +54,8 @@ bool Judge::admits(std::string_view input, bool careful) {
 }
 
 std::optional<Undecided> Judge::question(std::string_view input, const Answer& answer) {
+  // An interactor's answer file need not look like what it leaves for the checker.
+  if (setup_.interactor && (answer.source != Answer::Source::reference || setup_.oracle)) return {};
   const std::optional<std::string> objection = answer ? comparison_->objection(input, answer) : std::nullopt;
   if (!objection) return {};
   Undecided doubt{Doubt::answer_rejected,
@@ -77,16 +82,28 @@ Decision Judge::assess(size_t engine, Variant variant, std::string_view input, c
   constexpr size_t kKeptOfCutOutput = 4000;
   // The sanitizers' build answers for neither limits nor output.
   if (variant == Variant::sanitized && outcome.status != runner::Status::crash) return Agreed{};
+  if (outcome.status == runner::Status::jury_failed) {
+    journal.raise({Doubt::interactor_failed,
+                   outcome.detail + (outcome.dialogue.empty() ? "" : "\nthe dialogue:\n" + outcome.dialogue)},
+                  input);
+  }
+  if (outcome.status == runner::Status::unanswered) return answer.trouble.value_or(Undecided{});
   Comparison::Result result;
   if (outcome.ok()) {
+    if (setup_.interactor && !setup_.checker) return Agreed{};
     result = comparison_->compare(input, answer, outcome.output);
     if (result.kind == Comparison::Result::Kind::right) return Agreed{};
-    if (result.kind == Comparison::Result::Kind::unknown) return answer.trouble.value_or(Undecided{});
+    if (result.kind == Comparison::Result::Kind::unknown) {
+      auto contradiction =
+          answer.sought ? introspection_.suspect(engine, input, outcome.output) : std::nullopt;
+      return contradiction ? Decision(std::move(*contradiction)) : answer.trouble.value_or(Undecided{});
+    }
   }
   Failure failure{engine, outcome.ok() ? Verdict::wrong_answer : verdict_of(outcome.status), variant};
   failure.site = outcome.site;
   failure.detail = outcome.ok() ? result.detail : outcome.detail;
   failure.difference = result.difference;
+  failure.dialogue = outcome.dialogue;
   if (!setup_.pair_calls)
     failure.output = outcome.output.substr(0, outcome.ok() ? std::string::npos : kKeptOfCutOutput);
   if (outcome.ok() && !outcome.wrote.empty() && outcome.output.empty())
@@ -142,7 +159,7 @@ Decision Judge::decide(size_t index, size_t place, std::span<const std::string_v
   const auto assessed = [&](const runner::Outcome& outcome) {
     last_outcome_ = &outcome;
     journal.observe("engine", engine(index), outcome);
-    if (!setup_.tally->printed && !is_blank(answer ? answer.text : outcome.output))
+    if (!setup_.tally->printed && (setup_.interactor || !is_blank(answer ? answer.text : outcome.output)))
       setup_.tally->printed = true;
     return assess(index, Variant::plain, input, outcome, answer);
   };
@@ -166,6 +183,8 @@ Decision Judge::decide(size_t index, size_t place, std::span<const std::string_v
                                                : run_fresh(index, Variant::plain, input, held_to));
   } else {
     if (!batches_[index].holds(place)) journal.wait_for("engine", setup_.engines[index]);
+    // An interactor's answer file is in hand for this case alone.
+    if (setup_.interactor) inputs = inputs.first(place + 1);
     decision = assessed(batches_[index].at(place, inputs, engine(index), held_to, setup_.clock));
     // A pair drops its oracle by the wall clock, so one such run may be a busy machine's fault.
     if (setup_.pair_calls && std::holds_alternative<Undecided>(decision) &&
@@ -198,12 +217,14 @@ Judgement Judge::judge(std::span<const std::string_view> inputs, const Request& 
     const Answer* answer = request.answers.empty() ? &trusted_.answer(place) : &request.answers[place];
     judgement = {.oracle_too_slow = answer->oracle_too_slow};
     if (answer->trouble) journal.raise(*answer->trouble, input);
+    if (setup_.interactor) trusted_.file_answer(input, *answer);
     Answer withdrawn;
     if (setup_.checker && request.rigour == Request::Rigour::confirmed &&
         (withdrawn.trouble = question_in_turn(input, *answer, request)))
       answer = &withdrawn;
     for (size_t engine = 0; engine < setup_.engines.size(); ++engine)
       judgement.add(decide(engine, place, inputs, *answer, request));
+    judgement.checks = introspection_.take_checks();
 
     const Doubt doubt = judgement.undecided ? judgement.undecided->doubt : Doubt::known_failure;
     const bool stands =

@@ -3,6 +3,7 @@
 
 #include <map>
 
+#include "fuzz/judge/introspection.hpp"
 #include "fuzz/judge/trusted.hpp"
 
 namespace lockstep::fuzz {
@@ -45,6 +46,8 @@ class Judge {
   using Seen = std::function<bool(size_t index, const Judgement&)>;
 
   explicit Judge(const Setup& setup);
+  Judge(const Judge&) = delete;
+  Judge& operator=(const Judge&) = delete;
 
   const Setup& setup() const { return setup_; }
   Journal journal;
@@ -63,6 +66,8 @@ class Judge {
   Answer answer(std::string_view input, double oracle_seconds) {
     return trusted_.answer(input, oracle_seconds);
   }
+  /// What an interactor gets as its answer file.
+  std::string answer_file(std::string_view input) { return trusted_.answer_file(input).value_or(""); }
   /// Raises a doubt if the checker rejects a trusted answer.
   std::optional<Undecided> question(std::string_view input, const Answer& answer);
 
@@ -106,6 +111,7 @@ class Judge {
   const Setup& setup_;
   Trusted trusted_;
   std::unique_ptr<Comparison> comparison_;
+  Introspection introspection_;
   std::optional<runner::Validator> validator_;
   std::map<std::pair<size_t, runner::Variant>, runner::Runner> engines_;
   std::vector<Batch> batches_;  ///< per engine

@@ -18,6 +18,8 @@ constexpr DoubtRow kDoubts[kDoubtCount] = {
     {Doubt::trusted_silent, "trusted-silent", Weight::warning},
     {Doubt::shared_limit, "shared-limit", Weight::warning},
     {Doubt::unrepeated, "unrepeated", Weight::warning},
+    {Doubt::engine_unsteady, "engine-unsteady", Weight::warning},
+    {Doubt::engines_differ, "engines-differ", Weight::warning},
     {Doubt::out_of_time, "out-of-time", Weight::warning},
     {Doubt::unconfirmed, "unconfirmed", Weight::unresolved},
     {Doubt::trusted_stops_short, "trusted-stops-short", Weight::unresolved},
@@ -27,6 +29,7 @@ constexpr DoubtRow kDoubts[kDoubtCount] = {
     {Doubt::answer_rejected, "answer-rejected", Weight::unresolved},
     {Doubt::trusted_broken, "trusted-broken", Weight::fatal},
     {Doubt::checker_failed, "checker-failed", Weight::fatal},
+    {Doubt::interactor_failed, "interactor-failed", Weight::fatal},
 };
 
 const DoubtRow& row_of(Doubt doubt) { return *std::ranges::find(kDoubts, doubt, &DoubtRow::doubt); }
@@ -37,14 +40,21 @@ std::string_view to_string(Doubt doubt) { return row_of(doubt).name; }
 Weight weight_of(Doubt doubt) { return row_of(doubt).weight; }
 
 std::string_view to_string(Answer::Source source) {
-  constexpr std::string_view kNames[] = {"", "oracle", "reference", "answer file"};
+  constexpr std::string_view kNames[] = {"",       "oracle",   "reference",    "answer file",
+                                         "itself", "majority", "other engines"};
   return kNames[static_cast<size_t>(source)];
 }
 
 std::string_view to_string(Verdict verdict) {
-  constexpr std::string_view kNames[] = {"wrong-answer", "crash", "time-limit", "memory-limit",
-                                         "output-limit"};
+  constexpr std::string_view kNames[] = {"wrong-answer", "crash",        "idle",
+                                         "time-limit",   "memory-limit", "output-limit"};
   return kNames[static_cast<size_t>(verdict)];
+}
+
+std::string_view to_string(Check check) {
+  constexpr std::string_view kNames[kCheckCount] = {"tests-alone", "other-order", "other-build",
+                                                    "other-engines"};
+  return kNames[static_cast<size_t>(check)];
 }
 
 Verdict verdict_of(runner::Status status) {
@@ -52,6 +62,8 @@ Verdict verdict_of(runner::Status status) {
     case runner::Status::time_limit: return Verdict::time_limit;
     case runner::Status::memory_limit: return Verdict::memory_limit;
     case runner::Status::output_limit: return Verdict::output_limit;
+    case runner::Status::rejected: return Verdict::wrong_answer;
+    case runner::Status::idle: return Verdict::idle;
     default: return Verdict::crash;
   }
 }

@@ -14,6 +14,9 @@ void Tally::count(std::string_view input, const Answer& answer, const Judgement&
   ++cases;
   if (is_compared) ++compared;
   if (!is_compared && judgement.agreed()) ++checked;
+  for (size_t check = 0; check < kCheckCount; ++check) {
+    if (judgement.checks[check]) ++introspected[check];
+  }
   if (!judgement.failed() && judgement.undecided)
     ++undecided[static_cast<size_t>(judgement.undecided->doubt)];
   if (is_compared && answer) ++answers_[kHash(answer.text) % answers_.size()];

@@ -30,7 +30,9 @@ struct Tally {
 
   Count cases{0};
   Count compared{0};  ///< with a trusted answer
-  Count checked{0};   ///< by a checker alone
+  Count checked{0};   ///< by a checker or an interactor alone
+  Count rulings{0};   ///< of the checker, on engines' outputs and trusted answers
+  std::array<Count, kCheckCount> introspected{};
   Count sanitized{0};
   Count rejected{0};  ///< by the user's validator; these are no cases
   Count distinct{0};

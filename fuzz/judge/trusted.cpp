@@ -20,14 +20,47 @@ Undecided trouble_with(const std::string& name, const runner::Outcome& outcome, 
 Trusted::Trusted(const Setup& setup, Journal& journal)
     : setup_(setup), journal_(journal), options_(setup.run) {
   options_.either_way = true;
-  const auto witness = [&](Answer::Source source, const runner::Program& program) {
-    return Witness{source, runner::Runner(program, runner::Variant::plain, options_)};
+  const auto witness = [&](Answer::Source source, const runner::Program& program,
+                           const runner::RunOptions& options) {
+    return Witness{source, runner::Runner(program, runner::Variant::plain, options)};
   };
-  if (setup.oracle) oracle_.emplace(witness(Answer::Source::oracle, *setup.oracle));
-  if (setup.reference) reference_.emplace(witness(Answer::Source::reference, *setup.reference));
+  if (setup.oracle) oracle_.emplace(witness(Answer::Source::oracle, *setup.oracle, options_));
+  if (setup.reference)
+    reference_.emplace(
+        witness(Answer::Source::reference, *setup.reference, setup.interactor ? run_options() : options_));
   // Its own output would only keep the engine from the checker.
   if (setup.checker && setup.engines.size() == 1 && reference_for(0) == nullptr) reference_.reset();
   if (setup.oracle_domain) domain_reader_.emplace(*setup.oracle_domain);
+}
+
+runner::RunOptions Trusted::run_options() {
+  runner::RunOptions options = setup_.run;
+  if (setup_.interactor) {
+    options.interactor = {*setup_.interactor, setup_.convention,
+                          [this](std::string_view input) { return answer_file(input); }, setup_.overhears};
+  }
+  return options;
+}
+
+const std::optional<std::string>& Trusted::answer_file(std::string_view input) {
+  if (filed_input_ == input) return filed_answer_;
+  filed_input_.reset();
+  filed_answer_.reset();
+  if (!oracle_ && !needs_answer_file_) filed_answer_.emplace();
+  if (oracle_ && in_domain(input)) {
+    const runner::Outcome& outcome = oracle_->runner.run(input, setup_.lenient(setup_.patience()));
+    if (outcome.ok()) filed_answer_ = outcome.output;
+  }
+  filed_input_ = input;
+  return filed_answer_;
+}
+
+void Trusted::file_answer(std::string_view input, const Answer& answer) {
+  needs_answer_file_ |= answer.source == Answer::Source::file && !is_blank(answer.text);
+  filed_input_ = input;
+  filed_answer_ = answer    ? std::optional(answer.text)
+                  : oracle_ ? std::nullopt
+                            : std::optional<std::string>("");
 }
 
 Trusted::Witness* Trusted::reference_for(size_t engine) {
@@ -84,7 +117,7 @@ void Trusted::ask_oracle(size_t index) {
   double seconds = oracle_seconds_ + (start_up < kForever ? 1.5 * start_up : 0);
   if (!oracle.batch.holds(index)) {
     while (end < inputs_.size() && in_domain(inputs_[end])) ++end;
-    if (start_up == kForever && !reference_ && patient_waits_-- > 0)
+    if (start_up == kForever && !reference_answers() && patient_waits_-- > 0)
       seconds = std::max(seconds, setup_.patience());
     journal_.wait_for("oracle", oracle.runner.program());
   }
@@ -99,7 +132,7 @@ void Trusted::ask_oracle(size_t index) {
   if (!outcome.ok()) {
     answer_.oracle_too_slow = !crashed;
     if (!smallest && !crashed) return;
-    const bool fatal = smallest && (crashed || !reference_);
+    const bool fatal = smallest && (crashed || !reference_answers());
     if (!crashed && !fatal) oracle_useless_ = true;
     answer_.trouble = trouble_with(oracle.name(), outcome, fatal);
   } else {
@@ -110,9 +143,10 @@ void Trusted::ask_oracle(size_t index) {
 Answer& Trusted::answer(size_t index) {
   answer_.source = Answer::Source::none;
   answer_.oracle_too_slow = false;
+  answer_.sought = true;
   answer_.trouble.reset();
   ask_oracle(index);
-  if (answer_ || !reference_) return answer_;
+  if (answer_ || !reference_answers()) return answer_;
   Witness& reference = *reference_;
   if (!reference.batch.holds(index)) journal_.wait_for("reference", reference.runner.program());
   // It runs ahead only where it will be needed.
@@ -133,11 +167,12 @@ Answer& Trusted::answer(size_t index) {
 Answer Trusted::answer(std::string_view input, double oracle_seconds) {
   constexpr size_t kAlwaysAsked = 2000;
   constexpr size_t kLeftToReference = 200'000;
-  const bool hopeless = input.size() >= slow_from_ || (reference_ && input.size() > kLeftToReference);
+  const bool hopeless =
+      input.size() >= slow_from_ || (reference_answers() && input.size() > kLeftToReference);
   begin({&input, 1}, hopeless ? 0 : oracle_seconds);
   Answer result = std::move(answer(0));
   if (result.oracle_too_slow && input.size() > kAlwaysAsked)
-    slow_from_ = reference_ ? input.size() / 2 : input.size() + 1;
+    slow_from_ = reference_answers() ? input.size() / 2 : input.size() + 1;
   return result;
 }
 

@@ -11,7 +11,7 @@ class Trusted {
  public:
   Trusted(const Setup& setup, Journal& journal);
 
-  bool any() const { return oracle_ || reference_; }
+  bool any() const { return oracle_ || reference_answers(); }
 
   /// Begins a list of cases. The oracle gets this long for each, beyond its start-up; 0 leaves it out.
   void begin(std::span<const std::string_view> inputs, double oracle_seconds);
@@ -20,10 +20,19 @@ class Trusted {
   /// One case. It learns from what size on the oracle is too slow, and then goes to the reference.
   Answer answer(std::string_view input, double oracle_seconds);
 
+  /// How a program under test, or the reference, is run.
+  runner::RunOptions run_options();
+  /// What the interactor gets as its answer file. Nothing if the oracle cannot tell.
+  const std::optional<std::string>& answer_file(std::string_view input);
+  /// Makes that the answer which is in hand.
+  void file_answer(std::string_view input, const Answer& answer);
+
   /// The answer that stands once fresh processes, the sanitizers and the other program have had their say.
   /// `engine` failed against the first answer.
   std::variant<Answer, Undecided> vouch(std::string_view input, const Failure& failure,
                                         runner::Runner& engine, Comparison& comparison);
+  /// The same for an interactor's rejection: what speaks against believing it.
+  std::optional<Undecided> doubt_rejection(std::string_view input, const Failure& failure);
   bool has_other_reference(size_t engine) { return reference_for(engine) != nullptr; }
   /// Whether a reference other than the engine itself breaks the same limit.
   bool reference_breaks(std::string_view input, const Failure& failure);
@@ -41,6 +50,10 @@ class Trusted {
     }
   };
 
+  /// In a dialogue, only a checker has a use for what the reference leaves.
+  bool reference_answers() const {
+    return reference_ && (!setup_.interactor || (setup_.checker && !oracle_));
+  }
   bool in_domain(std::string_view input);
   /// Whether every size, length and value is within a few steps of the simplest that the spec allows.
   bool is_smallest(std::string_view input);
@@ -72,9 +85,12 @@ class Trusted {
   std::span<const std::string_view> inputs_;
   double oracle_seconds_ = 0;
   Answer answer_;
-  int patient_waits_ = 2;        ///< left for an oracle that has not answered yet
-  bool oracle_useless_ = false;  ///< it is too slow for the smallest cases
-  size_t slow_from_ = SIZE_MAX;  ///< bytes of input
+  std::optional<std::string> filed_input_;
+  std::optional<std::string> filed_answer_;
+  bool needs_answer_file_ = false;  ///< one was given, and no oracle can make others
+  int patient_waits_ = 2;           ///< left for an oracle that has not answered yet
+  bool oracle_useless_ = false;     ///< it is too slow for the smallest cases
+  size_t slow_from_ = SIZE_MAX;     ///< bytes of input
 };
 
 /// Whether a text has no token.

@@ -1,6 +1,7 @@
 // No engine is blamed on the word of a trusted program that is unsteady, has overflowed or has given up.
 #include <fmt/format.h>
 
+#include "fuzz/judge/hint.hpp"
 #include "fuzz/judge/trusted.hpp"
 #include "generators/generator.hpp"
 #include "generators/shrink/shrinker.hpp"
@@ -148,7 +149,7 @@ std::variant<Answer, Undecided> Trusted::vouch(std::string_view input, const Fai
       return unsteady;
   }
 
-  Witness* reference = reference_for(failure.engine);
+  Witness* reference = reference_answers() ? reference_for(failure.engine) : nullptr;
   Answer second;
   if (by_oracle && reference != nullptr) second = ask_fresh(*reference, input, setup_.patience());
   if (!by_oracle && oracle_ && !oracle_useless_ && input.size() <= kWorthAskingOracle && in_domain(input))
@@ -157,7 +158,8 @@ std::variant<Answer, Undecided> Trusted::vouch(std::string_view input, const Fai
   const Answer& references = by_oracle ? second : fresh;
   if (oracles && references && comparison.accepts(input, oracles, references.text)) return oracles;
   if (!second) {
-    if (auto doubt = gives_up(first, input, fresh, failure.output, engine)) return std::move(*doubt);
+    if (auto doubt = gives_up(first, input, fresh, setup_.interactor ? "" : failure.output, engine))
+      return std::move(*doubt);
     const auto report = by_oracle ? sanitizer_report(input) : std::nullopt;
     if (!report) return fresh;
     return Undecided{
@@ -166,6 +168,16 @@ std::variant<Answer, Undecided> Trusted::vouch(std::string_view input, const Fai
                     engine.program().name(), *report)};
   }
   return arbitrate(input, oracles, references);
+}
+
+std::optional<Undecided> Trusted::doubt_rejection(std::string_view input, const Failure& failure) {
+  Witness* reference = reference_for(failure.engine);
+  if (reference == nullptr) return {};
+  const runner::Outcome outcome = run_fresh(*reference, input, setup_.patience());
+  if (outcome.status != runner::Status::rejected) return {};
+  return Undecided{Doubt::answer_rejected,
+                   fmt::format("the interactor rejects {} too, so one of them is wrong{}{}",
+                               reference->name(), outcome.detail.empty() ? "" : ": ", outcome.detail)};
 }
 
 /// The two differ. One is believed only if the other shows itself to be at fault.
@@ -181,8 +193,10 @@ std::variant<Answer, Undecided> Trusted::arbitrate(std::string_view input, const
     return overrule(doubt->why, oracles);
   if (const auto report = sanitizer_report(input))
     return overrule(*report + " on some cases, so the reference judges those", references);
-  return Undecided{Doubt::trusted_disagree, fmt::format("{} and {} disagree, so one of them is wrong",
-                                                        oracle_->name(), reference_->name())};
+  const std::string hint = setup_.checker ? "" : hint_for(setup_, oracles.text, references.text);
+  return Undecided{Doubt::trusted_disagree,
+                   fmt::format("{} and {} disagree, so one of them is wrong{}{}", oracle_->name(),
+                               reference_->name(), hint.empty() ? "" : ". ", hint)};
 }
 
 }  // namespace lockstep::fuzz

@@ -69,10 +69,17 @@ Html finding_card(const FindingGroup& group) {
                       : "Expected, by the " + std::string(to_string(failure.answered_by)),
                   output(*failure.answer));
   }
-  if (failure.difference || !failure.output.empty()) panes += pane("Engine's output", output(failure.output));
+  if (failure.difference || (!failure.output.empty() && failure.runs.empty()))
+    panes += pane("Engine's output", output(failure.output));
+  if (!failure.dialogue.empty()) panes += pane("Dialogue", listing(failure.dialogue, 0));
+  for (const ShownRun& run : failure.runs) {
+    if (run.input) panes += pane("Input: " + run.title, listing(*run.input, 0));
+    panes += pane("Output: " + run.title, listing(run.output, 0));
+  }
 
   Html notes = difference_note(finding);
   if (!failure.detail.empty()) notes += html("<pre class='detail'>{}</pre>", failure.detail);
+  if (!failure.hint.empty()) notes += html("<p class='difference'>{}</p>", failure.hint);
   Html facts = html("<dt>saved</dt><dd>{}</dd>", finding.path);
   if (!finding.replay.empty()) facts += html("<dt>replay</dt><dd class='command'>{}</dd>", finding.replay);
   return html(

@@ -52,7 +52,7 @@ class Supervisor {
       if (summary_.interrupted || !error_.empty()) board_->stop = true;
       for (const Workers::Exit& exit : exits) replace(workers, exit);
       const double gap = setup_.clock() - std::exchange(last_tick, setup_.clock());
-      wait_for_sanitizers(gap);
+      wait_for_builds(gap);
       watch(workers, gap);
       observer_.tick(progress());
       if (elapsed() >= next_sample_) write_log(false);
@@ -75,7 +75,8 @@ class Supervisor {
   void work(unsigned index, const Pipe& pipe) const {
     Board::Worker& self = board_->workers[index];
     const auto heartbeat = [&] {
-      const bool waits_long = self.suspects || setup_.checker || setup_.validator || setup_.generator;
+      const bool waits_long =
+          self.suspects || setup_.checker || setup_.interactor || setup_.validator || setup_.generator;
       self.due = setup_.clock() + 15 + 15 * setup_.limits.cpu_seconds + (waits_long ? kTriageSeconds : 0);
     };
     heartbeat();
@@ -85,21 +86,20 @@ class Supervisor {
     run_search_worker({setup_, corpus_, options_, *board_, index, pipe, judge});
   }
 
-  /// No search passes without the sanitizers. If they are not built by half time, the clock stops until they
-  /// are.
-  void wait_for_sanitizers(double gap) {
+  /// No search passes without the builds that check. If they are not ready by half time, the clock stops
+  /// until they are.
+  void wait_for_builds(double gap) {
     if (board_->paused) {
       summary_.build_seconds += gap;
       board_->started = board_->started + gap;
       board_->ends = board_->ends + gap;
     }
-    const auto is_building = [](const runner::Program& engine) {
-      constexpr auto kSanitized = runner::Variant::sanitized;
-      return engine.supports(kSanitized) && !engine.ready(kSanitized) && !engine.failure(kSanitized);
+    const auto is_building = [](const runner::BuildJob& job) {
+      return !job.program.ready(job.variant) && !job.program.failure(job.variant);
     };
-    board_->paused = setup_.sanitize && (board_->paused || elapsed() > options_.seconds / 2) &&
-                     !board_->stop && !board_->closing && summary_.build_seconds < kLongestBuild &&
-                     std::ranges::any_of(setup_.engines, is_building);
+    board_->paused = (board_->paused || elapsed() > options_.seconds / 2) && !board_->stop &&
+                     !board_->closing && summary_.build_seconds < kLongestBuild &&
+                     std::ranges::any_of(setup_.checking_builds(), is_building);
   }
 
   void warn(const std::string& text) {
@@ -198,7 +198,10 @@ class Supervisor {
       const auto failure = program.failure(variant);
       if (failure)
         warn(fmt::format("{} has no {} build: {}", program.name(),
-                         variant == runner::Variant::coverage ? "coverage" : "sanitizer", *failure));
+                         variant == runner::Variant::coverage   ? "coverage"
+                         : variant == runner::Variant::poisoned ? "poisoned"
+                                                                : "sanitizer",
+                         *failure));
     }
     if (board_->repairs > 100 && 2 * board_->give_ups > board_->repairs) {
       warn(

@@ -235,7 +235,7 @@ class SearchWorker {
       return (&other != &lane && (small || other.kind.bulk != SourceBulk::large)) ||
              other.oracle.lasts(elapsed);
     });
-    if (setup_.reference) return lasts ? kind.beside_reference : 0;
+    if (setup_.reference && !setup_.interactor) return lasts ? kind.beside_reference : 0;
     if (lasts) return std::min(kind.oracle_seconds + elapsed / 100, setup_.patience());
     return small ? std::max(std::min(kind.oracle_seconds, setup_.patience()) / 6, kBriefSeconds) : 0;
   }

@@ -19,7 +19,7 @@ set_target_properties(lockstep_runtime PROPERTIES POSITION_INDEPENDENT_CODE ON)
 # The fork server alone, for executables that lockstep did not link.
 add_library(lockstep_preload MODULE start.cpp sys.cpp)
 add_library(lockstep_allocation STATIC allocation.cpp)
-add_executable(lockstep_keeper keeper_main.cpp)
+add_executable(lockstep_keeper keeper_main.cpp sys.cpp)
 foreach(target lockstep_runtime lockstep_preload lockstep_allocation lockstep_keeper)
   lockstep_configure(${target})
 endforeach()

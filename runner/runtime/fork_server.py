@@ -31,6 +31,7 @@ COSTLY_START_UP_SECONDS = 0.002
 REUSE_SECONDS = 0.05
 TABLES = (list, tuple, dict, set)
 STREAMS = ("stdin", "stdout", "stderr")
+WIRES = [os.environ[name] for name in ("LOCKSTEP_STDIN", "LOCKSTEP_STDOUT") if name in os.environ]
 # The CPU microseconds of the cases that the running child has answered for.
 answered = memoryview(mmap.mmap(-1, 8)).cast("q")
 # Importing these prints or opens something.
@@ -178,12 +179,22 @@ def await_request() -> None:
         os._exit(0)
 
 
+def connect_wires() -> None:
+    """As in wires.hpp."""
+    for fd, (path, mode) in enumerate(zip(WIRES, (os.O_RDONLY, os.O_WRONLY))):
+        wire = os.open(path, mode | os.O_NONBLOCK)
+        os.set_blocking(wire, True)
+        os.dup2(wire, fd)
+        os.close(wire)
+
+
 def fork_case(draws_numbers: bool) -> bool:
     """True in the child. The parent answers for it, and returns when there is another case."""
     answered[0] = 0
     child = os.fork()
     if child == 0:
         os.setpgid(0, 0)
+        connect_wires()
         if "numpy.random" in sys.modules and draws_numbers:  # it took its seed when it was imported
             sys.modules["numpy.random"].seed()
         return True

@@ -19,7 +19,7 @@
 #include <cstdlib>
 
 #include "runner/runtime/directory.hpp"
-#include "runner/runtime/protocol.hpp"
+#include "runner/runtime/wires.hpp"
 
 namespace {
 
@@ -43,7 +43,11 @@ void become(const protocol::Launch& launch, const char* directory, char** words)
   set_soft_limit(RLIMIT_CPU, launch.cpu_seconds);
   set_soft_limit(RLIMIT_CORE, 1);  // unlike 0, this also stops dumps that are piped to a collector
   if (launch.fixed_addresses) personality(ADDR_NO_RANDOMIZE);
-  if (launch.adopts_orphans) prctl(PR_SET_CHILD_SUBREAPER, 1);
+  if (launch.is_server) {
+    prctl(PR_SET_CHILD_SUBREAPER, 1);
+  } else {
+    lockstep::runner::runtime::connect_wires();
+  }
   sigset_t none;
   sigemptyset(&none);
   sigprocmask(SIG_SETMASK, &none, nullptr);

@@ -24,6 +24,9 @@ inline constexpr char kProbeMode = 'p';  // exits at once, before any code of th
 // An ordinary run, but with the stack full of bytes that are this digit's value.
 inline constexpr char kFillModes[] = {'0', '1', '9'};
 inline constexpr char kCounting = 'c';
+// In a dialogue: the named pipes that each case opens as its stdin and its stdout. A server cannot hand them
+// down, since a pipe ends only when nobody holds it.
+inline constexpr const char* kWireVariables[] = {"LOCKSTEP_STDIN=", "LOCKSTEP_STDOUT="};
 
 // To the keeper. The working directory and the command's words follow, each ending in a zero byte.
 // A message of one byte asks it to kill the running program instead.
@@ -32,7 +35,7 @@ struct Launch {
   std::uint64_t file_bytes;
   std::uint64_t cpu_seconds;
   bool fixed_addresses;
-  bool adopts_orphans;  // lets a fork server see what a case left running
+  bool is_server;  // then it sees what a case left running, and leaves the wires to its cases
 };
 inline constexpr std::size_t kMaxLaunchBytes = 1 << 16;
 

@@ -5,14 +5,16 @@
 #include <unistd.h>
 
 #include <cerrno>
+#include <csignal>
+#include <cstdlib>
 #include <cstring>
 
-#include "runner/runtime/protocol.hpp"
-#include "runner/runtime/sys.hpp"
+#include "runner/runtime/wires.hpp"
 
 // NOLINTBEGIN(bugprone-reserved-identifier)
 extern "C" {
 int __fork();
+int __sigaction(int number, const struct sigaction* action, struct sigaction* old);
 // Linked only into static programs. Returns once, with the program under its control.
 __attribute__((weak)) void lockstep_snapshot(lockstep::runner::protocol::Counters* counters);
 // The constructor and destructor of std::ios_base::Init, if the program uses streams.
@@ -45,6 +47,14 @@ void serve_forks() {
     ended.left_children = sys(SYS_wait4, -1, 0, WNOHANG, 0) != -ECHILD;
   }
   sys(SYS_close, protocol::kServerFd);
+  connect_wires();
+}
+
+// That is how lockstep learns whether a program that is stuck in a dialogue holds back some output.
+void flush_on_interrupt() {
+  struct sigaction action {};
+  action.sa_handler = [](int) { std::exit(1); };
+  __sigaction(SIGINT, &action, nullptr);
 }
 
 // Setting up the standard streams and their locale takes longer than a small case, and reads nothing.
@@ -62,21 +72,12 @@ __attribute__((noinline)) void fill_stack(int byte) {
   __asm__ volatile("" : : "r"(stack) : "memory");
 }
 
-char* find_mode() {
-  constexpr std::size_t kLength = sizeof protocol::kModeVariable - 1;
-  for (char** entry = __environ; *entry; ++entry) {
-    if (std::strncmp(*entry, protocol::kModeVariable, kLength) == 0 && std::strlen(*entry) == kLength + 2) {
-      return *entry + kLength;
-    }
-  }
-  return nullptr;
-}
-
 }  // namespace
 
 extern "C" __attribute__((constructor(101))) void lockstep_start() {
-  char* const letters = find_mode();
-  if (!letters) return;
+  char* const letters = find_variable(protocol::kModeVariable);
+  if (!letters || std::strlen(letters) != 2) return;
+  if (find_variable(protocol::kWireVariables[0])) flush_on_interrupt();
   const char mode = letters[0];
   if (letters[1] == protocol::kCounting) {
     shared_counters =

@@ -6,7 +6,7 @@ namespace lockstep::runner {
 namespace {
 
 std::string difference(std::string_view expected, std::string_view actual, double tolerance = 0) {
-  const std::optional<Difference> found = compare_tokens(expected, actual, tolerance);
+  const std::optional<Difference> found = compare_tokens(expected, actual, {tolerance});
   if (!found) return "none";
   return std::to_string(found->token) + " line " + std::to_string(found->line) + ": " + found->expected +
          "/" + found->actual;
@@ -46,7 +46,7 @@ TEST(Checkers, ATestlibCheckerGetsInputOutputAndAnswer) {
       fprintf(stderr, "%c%c%c\n", input, output, answer);
       return output - '0';
     })"),
-                  Protocol::testlib);
+                  {Protocol::testlib});
   EXPECT_TRUE(checker.check("i", "a", "0").accepted);
   for (const char* code : {"1", "2"}) {
     const Ruling judgement = checker.check("i", "a", code);
@@ -60,7 +60,7 @@ TEST(Checkers, ATestlibCheckerGetsInputOutputAndAnswer) {
 TEST(Checkers, ACheckerThatDiesOfAnExceptionRejectsNothing) {
   if (!find_executable("python3")) GTEST_SKIP();
   Checker checker(Program::from_source("checker.py", "import sys\nsys.exit(int(open(sys.argv[2]).read()))"),
-                  Protocol::testlib);
+                  {Protocol::testlib});
   EXPECT_FALSE(checker.check("", "", "1").accepted);
   EXPECT_THAT(error_of([&] { checker.check("", "", "x"); }), HasSubstr("ValueError at checker.py:2"));
 }
@@ -68,7 +68,7 @@ TEST(Checkers, ACheckerThatDiesOfAnExceptionRejectsNothing) {
 TEST(Checkers, AKattisCheckerReadsTheOutputAndLeavesFeedback) {
   const Folder folder;
   Checker checker(script(folder, R"(read -r code; cat "$1" "$2" >> "$3judgemessage.txt"; exit "$code")"),
-                  Protocol::kattis);
+                  {Protocol::kattis});
   EXPECT_TRUE(checker.check("i", "a", "42\n").accepted);
   const Ruling judgement = checker.check("i", "a", "43\n");
   EXPECT_FALSE(judgement.accepted);

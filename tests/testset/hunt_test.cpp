@@ -129,7 +129,8 @@ int main() {
   int last = -1;
   for (int a; scanf("%d", &a) == 1; last = a) if (a == last) kept = (char*)memset(malloc(4000), 1, 4000);
 })";
-  const Hunt found = hunt_on(kArraySpec, runner::Program::from_source("hoard.cpp", source), {200, 1, true});
+  const Hunt found =
+      hunt_on(kArraySpec, runner::Program::from_source("hoard.cpp", source), {200, 1, Quarry::memory});
   EXPECT_TRUE(found.random.outcome.ok());
   EXPECT_TRUE(found.broken);
   EXPECT_EQ(found.worst.outcome.status, runner::Status::memory_limit);

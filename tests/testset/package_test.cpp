@@ -60,7 +60,7 @@ TEST_F(Packaging, PlainHasPairsAndAManifestOfOriginsAndDefeats) {
 }
 
 TEST_F(Packaging, KattisScoresEachGroupAndValidatesItAsItsSubtask) {
-  setup.tolerance = 1e-6;
+  setup.matching.tolerance = 1e-6;
   EXPECT_THAT(write("kattis"),
               IsSupersetOf({"problem_statement/problem.en.tex", "data/sample/01.in",
                             "data/secret/02-subtask2/03.ans", "input_validators/spec/validator.cpp",

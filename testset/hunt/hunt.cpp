@@ -20,7 +20,7 @@ class Hunter {
     const runner::Program& program = judge.setup().engines[engine];
     const bool counts =
         program.supports(runner::Variant::coverage) && program.ready(runner::Variant::coverage);
-    result_.meter = options.memory ? Meter::memory : counts ? Meter::edges : Meter::time;
+    result_.meter = hunts_memory() ? Meter::memory : counts ? Meter::edges : Meter::time;
   }
 
   Hunt run() {
@@ -40,15 +40,14 @@ class Hunter {
   }
 
  private:
+  bool hunts_memory() const { return options_.quarry == Quarry::memory; }
   runner::Status hunted_status() const {
-    return options_.memory ? runner::Status::memory_limit : runner::Status::time_limit;
+    return hunts_memory() ? runner::Status::memory_limit : runner::Status::time_limit;
   }
-  double cost(const runner::Outcome& outcome) const {
-    return options_.memory ? static_cast<double>(outcome.peak_memory) : outcome.cpu_seconds;
-  }
+  double cost(const runner::Outcome& outcome) const { return cost_of(outcome, options_.quarry); }
   double limit() const {
     const runner::Limits& limits = judge_.setup().limits;
-    return options_.memory ? static_cast<double>(limits.memory_bytes) : limits.cpu_seconds;
+    return hunts_memory() ? static_cast<double>(limits.memory_bytes) : limits.cpu_seconds;
   }
   bool clearly_broken() const { return result_.worst.outcome.status == hunted_status(); }
   bool broken() const { return clearly_broken() || cost(result_.worst.outcome) > limit(); }
@@ -64,7 +63,9 @@ class Hunter {
   void begin() {
     offer(breeder_.uniform(), breeder_.uniform_input(), 0);
     while (result_.worst.input.empty()) {
-      if (timer_.expired()) throw std::runtime_error("the validator rejected every full-size input");
+      if (timer_.expired())
+        throw std::runtime_error(judge_.setup().validator ? "the validator rejected every full-size input"
+                                                          : "the oracle could answer no full-size input");
       attempt(breeder_.draw());
     }
     result_.random = result_.worst;
@@ -158,11 +159,15 @@ class Hunter {
     const auto runs_needed = [&] {
       return cost(outcome) > kClearMargin * limit() ? 1 : cost(outcome) > limit() ? 3 : 2;
     };
-    for (int runs = 1; !options_.memory && outcome.ok() && cost(outcome) > least && runs < runs_needed();
+    for (int runs = 1; !hunts_memory() && outcome.ok() && cost(outcome) > least && runs < runs_needed();
          ++runs)
       outcome.cpu_seconds =
           std::min(outcome.cpu_seconds, judge_.engine(engine_).run_fresh(input, limits).cpu_seconds);
     outcome.output.clear();
+    if (outcome.status == runner::Status::unanswered) return false;
+    // This ends the hunt, with the case saved.
+    if (outcome.status == runner::Status::jury_failed)
+      judge_.assess(engine_, runner::Variant::plain, input, outcome, {});
     const bool over = outcome.status == hunted_status();
     if (!outcome.ok() && !over && !result_.mishap)
       result_.mishap = {input, breeder_.describe(profile), outcome};
@@ -190,8 +195,14 @@ class Hunter {
 
 }  // namespace
 
+double cost_of(const runner::Outcome& outcome, Quarry quarry) {
+  if (quarry == Quarry::time) return outcome.cpu_seconds;
+  return static_cast<double>(quarry == Quarry::memory ? outcome.peak_memory : outcome.queries);
+}
+
 Hunt hunt(fuzz::Judge& judge, size_t engine, const HuntOptions& options) {
-  return Hunter(judge, engine, options).run();
+  return options.quarry == Quarry::queries ? hunt_queries(judge, engine, options)
+                                           : Hunter(judge, engine, options).run();
 }
 
 }  // namespace lockstep::testset

@@ -1,4 +1,4 @@
-// The search for the valid input on which a program is slowest, or largest.
+// The search for the valid input on which a program is slowest or largest, or asks the most.
 #pragma once
 
 #include "testset/hunt/evolution.hpp"
@@ -12,10 +12,12 @@ struct Trial {
   runner::Outcome outcome;
 };
 
+enum class Quarry { time, memory, queries };
+
 struct HuntOptions {
   double seconds = 60;  ///< may be infinite
   uint64_t seed = 1;
-  bool memory = false;
+  Quarry quarry = Quarry::time;  ///< queries need Setup::overhears
   /// Told of each input that is worse than all before it.
   std::function<void(const Trial&)> improved = [](const Trial&) {};
   std::function<void(uint64_t patterns)> tick = [](uint64_t) {};
@@ -35,8 +37,13 @@ struct Hunt {
   bool interrupted = false;
 };
 
+/// Seconds, bytes or queries.
+double cost_of(const runner::Outcome& outcome, Quarry quarry);
+
 /// Counts edges if the engine's coverage build is ready, and else measures it. Throws Interrupted or
 /// OutOfTime only if nothing has been measured yet.
 Hunt hunt(fuzz::Judge& judge, size_t engine, const HuntOptions& options);
+/// What hunt() does for Quarry::queries.
+Hunt hunt_queries(fuzz::Judge& judge, size_t engine, const HuntOptions& options);
 
 }  // namespace lockstep::testset

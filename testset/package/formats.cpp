@@ -19,23 +19,44 @@ std::string stem_of(const TestSet& set, size_t index) {
                                                          : "");
 }
 
-/// Adds the user's checker, if it has a source, and returns its file's name.
-std::optional<std::string> add_checker(const Package& package, Layout& layout, const std::string& folder) {
-  std::vector<SourceFile> sources =
-      sources_of(package.setup.checker ? package.setup.checker->source_path() : "");
-  if (sources.empty()) {
-    if (package.setup.checker || package.setup.tolerance > 0)
-      layout.warnings.emplace_back("the judge needs a checker for this problem, and the package has none");
-    return std::nullopt;
+/// Adds a program's source under the name of its role, and returns that file's name.
+std::optional<std::string> add_source(const std::optional<runner::Program>& program, const std::string& role,
+                                      Layout& layout, const std::string& folder) {
+  std::vector<SourceFile> sources = sources_of(program ? program->source_path() : "");
+  if (sources.empty()) return std::nullopt;
+  sources[0].name = role + std::filesystem::path(sources[0].name).extension().string();
+  for (SourceFile& source : sources) {
+    // A checker and an interactor may share a header.
+    if (std::ranges::count(layout.files, folder + source.name, &Layout::File::path) == 0)
+      layout.add(folder + source.name, std::move(source.text));
   }
-  sources[0].name = "checker" + std::filesystem::path(sources[0].name).extension().string();
-  for (SourceFile& source : sources) layout.add(folder + source.name, std::move(source.text));
   return sources[0].name;
 }
 
+std::optional<std::string> add_checker(const Package& package, Layout& layout, const std::string& folder) {
+  const fuzz::Setup& setup = package.setup;
+  std::optional<std::string> name = add_source(setup.checker, "checker", layout, folder);
+  const bool lenient = setup.matching.tolerance > 0 || setup.matching.ignore_case;
+  if (!name && (setup.checker || (lenient && !setup.interactor)))
+    layout.warnings.emplace_back("the judge needs a checker for this problem, and the package has none");
+  return name;
+}
+
+std::optional<std::string> add_interactor(const Package& package, Layout& layout, const std::string& folder) {
+  std::optional<std::string> name = add_source(package.setup.interactor, "interactor", layout, folder);
+  if (!name && package.setup.interactor)
+    layout.warnings.emplace_back("the interactor has no source file, so the package lacks it");
+  return name;
+}
+
+void add_flat_tests(const TestSet& set, Layout& layout) {
+  for (size_t i = 0; i < set.tests.size(); ++i)
+    layout.add_test(set.tests[i], stem_of(set, i) + ".in", stem_of(set, i) + ".ans");
+}
+
 void lay_out_plain(const Package& package, Layout& layout) {
-  for (size_t i = 0; i < package.set.tests.size(); ++i)
-    layout.add_test(package.set.tests[i], stem_of(package.set, i) + ".in", stem_of(package.set, i) + ".ans");
+  add_flat_tests(package.set, layout);
+  add_interactor(package, layout, "");
 }
 
 void lay_out_oj(const Package& package, Layout& layout) {
@@ -45,6 +66,7 @@ void lay_out_oj(const Package& package, Layout& layout) {
         test.group ? "test/test-" + stem_of(package.set, i) : fmt::format("test/sample-{}", i + 1);
     layout.add_test(test, stem + ".in", stem + ".out");
   }
+  add_interactor(package, layout, "");
 }
 
 void lay_out_polygon(const Package& package, Layout& layout) {
@@ -53,20 +75,24 @@ void lay_out_polygon(const Package& package, Layout& layout) {
     layout.add_test(set.tests[i], "tests/" + test_number(set, i), "tests/" + test_number(set, i) + ".a");
   layout.add("files/validator.cpp", validator_source(*package.setup.spec, runner::Protocol::testlib));
   add_checker(package, layout, "files/");
+  add_interactor(package, layout, "files/");
 }
 
 void lay_out_hydro(const Package& package, Layout& layout) {
   const TestSet& set = package.set;
-  lay_out_plain(package, layout);
+  add_flat_tests(set, layout);
   YAML::Emitter yaml;
-  yaml << YAML::BeginMap << "type"
-       << "default"
-       << "time" << fmt::format("{}ms", milliseconds(package));
+  yaml << YAML::BeginMap << "type" << (package.setup.interactor ? "interactive" : "default") << "time"
+       << fmt::format("{}ms", milliseconds(package));
   yaml << "memory" << fmt::format("{}m", package.setup.limits.memory_bytes >> 20);
   if (const auto checker = add_checker(package, layout, ""))
     yaml << "checker_type"
          << "testlib"
          << "checker" << *checker;
+  if (const auto interactor = add_interactor(package, layout, "")) yaml << "interactor" << *interactor;
+  if (package.setup.interactor && package.setup.checker)
+    layout.warnings.emplace_back(
+        "Hydro runs no checker after an interactor, so the interactor must judge alone");
   yaml << "subtasks" << YAML::BeginSeq;
   for (size_t group = 0; group < set.groups.size(); ++group) {
     yaml << YAML::BeginMap << "id" << group + 1 << "score" << fmt::format("{}", set.groups[group].points)
@@ -141,6 +167,7 @@ void lay_out_luogu(const Package& package, Layout& layout) {
   if (layout.files.back().content.size() > kMostZipBytes)
     layout.warnings.emplace_back("data.zip is over Luogu's 50 MB; lower --max-tests");
   add_checker(package, layout, "");
+  add_interactor(package, layout, "");
 }
 
 constexpr Format kFormats[] = {

@@ -49,10 +49,21 @@ uint64_t output_megabytes(const Package& package) {
   return std::max<uint64_t>(8, 2 * (longest >> 20) + 2);
 }
 
+/// To Kattis, both are output validators.
+const std::optional<runner::Program>& judging_program(const Package& package) {
+  return package.setup.interactor ? package.setup.interactor : package.setup.checker;
+}
+
 std::vector<std::string> comparison_flags(const Package& package) {
-  if (package.setup.checker) return {};
-  if (package.setup.tolerance == 0) return {"case_sensitive"};
-  return {"case_sensitive", "float_tolerance", fmt::format("{}", package.setup.tolerance)};
+  if (judging_program(package)) return {};
+  const runner::Matching& matching = package.setup.matching;
+  std::vector<std::string> flags;
+  if (!matching.ignore_case) flags.emplace_back("case_sensitive");
+  // Kattis has nothing between the two, and must not reject what was taken to be right.
+  if (matching.layout == runner::Layout::exact) flags.emplace_back("space_change_sensitive");
+  if (matching.tolerance > 0)
+    flags.insert(flags.end(), {"float_tolerance", fmt::format("{}", matching.tolerance)});
+  return flags;
 }
 
 /// Groups are judged in the order of their folders' names.
@@ -71,22 +82,26 @@ void add_data(const Package& package, Layout& layout) {
   }
   layout.add("input_validators/spec/validator.cpp",
              validator_source(*package.setup.spec, runner::Protocol::kattis));
-  if (!package.setup.validator || package.setup.protocol != runner::Protocol::kattis) return;
+  if (!package.setup.validator || package.setup.convention.protocol != runner::Protocol::kattis) return;
   for (SourceFile& source : sources_of(package.setup.validator->source_path()))
     layout.add("input_validators/own/" + source.name, std::move(source.text));
 }
 
 void add_output_validator(const Package& package, Layout& layout, const std::string& folder) {
-  if (!package.setup.checker) return;
-  std::vector<SourceFile> sources = sources_of(package.setup.checker->source_path());
-  if (sources.empty()) layout.warnings.push_back("the checker has no source file; put one in " + folder);
+  const std::optional<runner::Program>& program = judging_program(package);
+  if (!program) return;
+  std::vector<SourceFile> sources = sources_of(program->source_path());
+  if (sources.empty()) {
+    layout.warnings.push_back(fmt::format("the {} has no source file; put one in {}",
+                                          package.setup.interactor ? "interactor" : "checker", folder));
+  }
   for (SourceFile& source : sources) layout.add(folder + source.name, std::move(source.text));
 }
 
 std::string folder_for(fuzz::Verdict verdict) {
-  return verdict == fuzz::Verdict::wrong_answer ? "wrong_answer"
-         : verdict == fuzz::Verdict::time_limit ? "time_limit_exceeded"
-                                                : "run_time_error";
+  return verdict == fuzz::Verdict::wrong_answer                                   ? "wrong_answer"
+         : verdict == fuzz::Verdict::time_limit || verdict == fuzz::Verdict::idle ? "time_limit_exceeded"
+                                                                                  : "run_time_error";
 }
 
 std::string submission_folder(const TestSet& set, const Record& record, bool legacy) {
@@ -172,9 +187,8 @@ void lay_out_kattis(const Package& package, Layout& layout) {
     yaml << "type"
          << "scoring"
          << "grading" << YAML::BeginMap << "show_test_data_groups" << true << YAML::EndMap;
-  if (package.setup.checker)
-    yaml << "validation"
-         << "custom";
+  if (judging_program(package))
+    yaml << "validation" << (package.setup.interactor ? "custom interactive" : "custom");
   std::string flags;
   for (const std::string& flag : comparison_flags(package)) flags += (flags.empty() ? "" : " ") + flag;
   if (!flags.empty()) yaml << "validator_flags" << flags;
@@ -185,7 +199,9 @@ void lay_out_kattis(const Package& package, Layout& layout) {
   layout.add("problem_statement/problem.en.tex", statement(package), true);
   add_data(package, layout);
   if (package.set.has_subtasks()) add_scoring(package.set, layout);
-  add_output_validator(package, layout, "output_validators/checker/");
+  add_output_validator(
+      package, layout,
+      package.setup.interactor ? "output_validators/interactor/" : "output_validators/checker/");
   add_submissions(package, layout, true);
 }
 
@@ -194,8 +210,7 @@ void lay_out_icpc_2025(const Package& package, Layout& layout) {
   YAML::Emitter yaml;
   yaml << YAML::BeginMap << "problem_format_version"
        << "2025-09"
-       << "type"
-       << "pass-fail";
+       << "type" << (package.setup.interactor ? "interactive" : "pass-fail");
   yaml << "name" << YAML::DoubleQuoted << package.setup.name << "uuid" << uuid_of(package);
   yaml << "limits" << YAML::BeginMap << "time_limit" << fmt::format("{:#}", package.setup.limits.cpu_seconds);
   yaml << "memory" << (package.setup.limits.memory_bytes >> 20) << "output" << output_megabytes(package);
