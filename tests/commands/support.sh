@@ -119,6 +119,12 @@ cover() {
   ends_with 130
 }
 
+# slip EXAMPLE NAME writes the source NAME.EXTENSION.
+slip() {
+  local good=("$root/examples/$1"/good.*)
+  patch -s -o "$2.${good[0]##*.}" "${good[0]}" "$root/examples/$1/slips/$2.patch"
+}
+
 has_no_control_bytes() {
   iconv -f utf-8 -t utf-8 "$1" >/dev/null
   not env LC_ALL=C grep -qaP '[\x00-\x08\x0b-\x1f\x7f]|\xc2[\x80-\x9f]' "$1"
