@@ -28,6 +28,7 @@ class ByChecker : public Comparison {
         program_(program),
         checker_(program, setup.convention),
         alone_(alone),
+        interactive_(setup.interactor.has_value()),
         journal_(journal) {}
 
   /// An output that matches the answer stands or falls with it.
@@ -35,6 +36,11 @@ class ByChecker : public Comparison {
     if (!answer) return alone_ ? check(input, output, output) : Result{};
     return tokens_.accepts(input, answer, output) ? Result{ResultKind::right}
                                                   : check(input, answer.text, output);
+  }
+
+  /// An interactor's answer file is not put to the checker, so to match it shows nothing.
+  Result examine(std::string_view input, const Answer& answer, std::string_view output) override {
+    return interactive_ && answer ? check(input, answer.text, output) : compare(input, answer, output);
   }
 
   std::optional<std::string> objection(std::string_view input, const Answer& answer) override {
@@ -76,6 +82,7 @@ class ByChecker : public Comparison {
   runner::Program program_;
   runner::Checker checker_;
   bool alone_;
+  bool interactive_;
   Journal& journal_;
 };
 

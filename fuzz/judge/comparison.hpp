@@ -18,6 +18,10 @@ class Comparison {
   virtual ~Comparison() = default;
   /// There may be no answer.
   virtual Result compare(std::string_view input, const Answer& answer, std::string_view output) = 0;
+  /// The same for an engine's output, where two trusted answers are only compared.
+  virtual Result examine(std::string_view input, const Answer& answer, std::string_view output) {
+    return compare(input, answer, output);
+  }
   /// Why a trusted answer is itself no right output, if it is not.
   virtual std::optional<std::string> objection(std::string_view /*input*/, const Answer& /*answer*/) {
     return {};

@@ -77,7 +77,8 @@ Decision Judge::repeat(std::string_view input, const Failure& suspicion) {
   if (!seen) return dismiss(input, suspicion);
 
   const bool rejected = setup_.interactor && seen->verdict == Verdict::wrong_answer;
-  if (auto doubt = rejected ? trusted_.doubt_rejection(input, *seen) : std::nullopt) return std::move(*doubt);
+  if (auto doubt = rejected ? trusted_.doubt_rejection(input, *seen, *comparison_) : std::nullopt)
+    return std::move(*doubt);
   if (seen->verdict == Verdict::wrong_answer && answer) {
     auto vouched = trusted_.vouch(input, *seen, engine(suspicion.engine), *comparison_);
     if (auto* open = std::get_if<Undecided>(&vouched)) return std::move(*open);

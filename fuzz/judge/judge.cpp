@@ -91,7 +91,7 @@ Decision Judge::assess(size_t engine, Variant variant, std::string_view input, c
   Comparison::Result result;
   if (outcome.ok()) {
     if (setup_.interactor && !setup_.checker) return Agreed{};
-    result = comparison_->compare(input, answer, outcome.output);
+    result = comparison_->examine(input, answer, outcome.output);
     if (result.kind == Comparison::Result::Kind::right) return Agreed{};
     if (result.kind == Comparison::Result::Kind::unknown) {
       auto contradiction =

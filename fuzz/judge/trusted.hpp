@@ -32,7 +32,8 @@ class Trusted {
   std::variant<Answer, Undecided> vouch(std::string_view input, const Failure& failure,
                                         runner::Runner& engine, Comparison& comparison);
   /// The same for an interactor's rejection: what speaks against believing it.
-  std::optional<Undecided> doubt_rejection(std::string_view input, const Failure& failure);
+  std::optional<Undecided> doubt_rejection(std::string_view input, const Failure& failure,
+                                           Comparison& comparison);
   bool has_other_reference(size_t engine) { return reference_for(engine) != nullptr; }
   /// Whether a reference other than the engine itself breaks the same limit.
   bool reference_breaks(std::string_view input, const Failure& failure);

@@ -170,14 +170,19 @@ std::variant<Answer, Undecided> Trusted::vouch(std::string_view input, const Fai
   return arbitrate(input, oracles, references);
 }
 
-std::optional<Undecided> Trusted::doubt_rejection(std::string_view input, const Failure& failure) {
+std::optional<Undecided> Trusted::doubt_rejection(std::string_view input, const Failure& failure,
+                                                  Comparison& comparison) {
   Witness* reference = reference_for(failure.engine);
   if (reference == nullptr) return {};
   const runner::Outcome outcome = run_fresh(*reference, input, setup_.patience());
-  if (outcome.status != runner::Status::rejected) return {};
+  const Answer answer{failure.answered_by, failure.answer.value_or("")};
+  Comparison::Result result{.detail = outcome.detail};
+  if (outcome.ok() && setup_.checker) result = comparison.examine(input, answer, outcome.output);
+  if (outcome.status != runner::Status::rejected && result.kind != Comparison::Result::Kind::wrong) return {};
   return Undecided{Doubt::answer_rejected,
-                   fmt::format("the interactor rejects {} too, so one of them is wrong{}{}",
-                               reference->name(), outcome.detail.empty() ? "" : ": ", outcome.detail)};
+                   fmt::format("the {} rejects {} too, so one of them is wrong{}{}",
+                               outcome.ok() ? "checker" : "interactor", reference->name(),
+                               result.detail.empty() ? "" : ": ", result.detail)};
 }
 
 /// The two differ. One is believed only if the other shows itself to be at fault.

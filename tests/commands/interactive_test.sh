@@ -96,6 +96,7 @@ test_a_checker_reads_what_a_testlib_interactor_leaves() {
   echo 'import sys; sys.exit(open(sys.argv[2]).read() != "10")' >check.py
   talk testlib 'print(10)' 'open(sys.argv[2], "w").write(input())' 0 --checker check.py
   talk testlib 'print(11)' 'open(sys.argv[2], "w").write(input())' 1 --checker check.py
+  talk testlib 'print(11)' 'open(sys.argv[2], "w").write(input())' 1 --checker check.py --oracle 'echo 11'
 }
 
 test_an_interactor_that_rejects_the_reference_too_blames_nobody() {
