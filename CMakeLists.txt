@@ -34,7 +34,7 @@ if(NOT PROJECT_IS_TOP_LEVEL)
   set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
 endif()
 
-foreach(folder spec scaffold generators runner engines oracles fuzz testset api fuzz/targets cli)
+foreach(folder spec scaffold generators draft runner engines oracles fuzz testset api fuzz/targets cli)
   if(EXISTS ${PROJECT_SOURCE_DIR}/${folder}/CMakeLists.txt)
     add_subdirectory(${folder} ${on_demand})
   endif()

@@ -21,7 +21,7 @@ install(FILES README.md TYPE DOC OPTIONAL)
 install(DIRECTORY docs problems examples TYPE DOC PATTERN .lockstep EXCLUDE PATTERN build EXCLUDE)
 
 set(libraries)
-foreach(name spec scaffold generators runner fuzz testset cli pair rapidcheck trace_pc api)
+foreach(name spec scaffold generators draft runner fuzz testset cli pair rapidcheck trace_pc api)
   if(TARGET lockstep_${name})
     set_target_properties(lockstep_${name} PROPERTIES EXPORT_NAME ${name})
     list(APPEND libraries lockstep_${name})
@@ -42,7 +42,7 @@ install(FILES cmake/lockstep-config.cmake cmake/Functions.cmake
 # The shared libraries are found by dpkg-shlibdeps. g++ builds users' programs, and the rest is what
 # find_package(lockstep) looks for and links.
 set(depends g++ librapidcheck-dev libfmt-dev libpugixml-dev libboost-program-options-dev libxxhash-dev
-            libyaml-cpp-dev libzip-dev)
+            libyaml-cpp-dev libzip-dev libxml2-dev libmd4c-dev libmd4c-html0-dev libre2-dev)
 if(LOCKSTEP_LIBFUZZER MATCHES "/(llvm-|clang/)([0-9]+)")
   list(APPEND depends libclang-rt-${CMAKE_MATCH_2}-dev)
 endif()

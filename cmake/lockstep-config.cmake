@@ -3,6 +3,7 @@ find_dependency(Threads)
 find_dependency(rapidcheck)
 find_dependency(fmt)
 find_dependency(pugixml)
+find_dependency(LibXml2)
 find_dependency(Boost CONFIG COMPONENTS program_options)
 
 include(${CMAKE_CURRENT_LIST_DIR}/lockstep-targets.cmake)

@@ -1,0 +1,1 @@
+lockstep_bench(drafts SOURCES drafts.cpp LIBS lockstep_draft)
