@@ -1,4 +1,5 @@
 #include <cmath>
+#include <complex>
 #include <numbers>
 
 #include "generators/patterns.hpp"
@@ -78,6 +79,44 @@ Point in_clusters(const PointDraw& d) {
   return moved(d, centre, Int{2} << fixed.below(bit_length(extent_of(d.box.x)) * 3 / 4 + 1));
 }
 
+using Place = std::complex<double>;
+
+/// A polygon of a few corners at roughly even angles, within the unit circle. Points are dealt round them.
+struct Outline {
+  const PointDraw& d;
+  uint64_t corners = d.fixed(0).one_in(4) ? 3 + d.fixed(1).below(5) : 4 + d.fixed(1).below(2);
+  double detail = std::ldexp(1.0, -5 - static_cast<int>(d.fixed(2).below(8)));  ///< the size of a flourish
+
+  Place corner(uint64_t index) const {
+    Random own = d.fixed(3 + index % corners);
+    const double turns =
+        (static_cast<double>(index % corners) + any_part(own)) / static_cast<double>(corners);
+    return std::polar((1 - detail) * (1 - any_part(own) / 4), kFullTurn * turns);
+  }
+  Point point(const Place& place) const { return in_box(d, (1 + place.real()) / 2, (1 + place.imag()) / 2); }
+};
+
+/// Each corner is a tiny half circle that faces outwards, so the hull has runs of short sides between long
+/// ones.
+Point on_rounded_corner(const PointDraw& d) {
+  const Outline outline{d};
+  const Place corner = outline.corner(d.index);
+  return outline.point(
+      corner + std::polar(outline.detail, std::arg(corner) + kFullTurn * (any_part(d.random) - 0.5) / 2));
+}
+
+/// The corners, and then points that crowd towards one end of each side, barely outside it. So most corners
+/// of the hull are nearly straight.
+Point on_bulging_side(const PointDraw& d) {
+  const Outline outline{d};
+  const Place corner = outline.corner(d.index);
+  if (d.index < outline.corners) return outline.point(corner);
+  const double distance = std::exp2(-12 * any_part(d.random));
+  const double along = d.seed % 2 == 0 ? distance : 1 - distance;
+  return outline.point(corner + (outline.corner(d.index + 1) - corner) *
+                                    Place(along, -along * (1 - along) * outline.detail));
+}
+
 /// Pairs that nearly coincide, all over the box or round its rim.
 Point twin(const PointDraw& d) {
   Random pair = d.fixed(d.index / 2);
@@ -126,7 +165,9 @@ constexpr PointHabit kPointHabits[] = {
     {"points nearly on a line", 3, Figure::points,
      [](const PointDraw& d) { return moved(d, on_line(d), 1); }},
     {"points on a small grid", 2, Figure::points, on_small_grid},
-    {"clusters", 10, Figure::points, in_clusters},
+    {"clusters", 5, Figure::points, in_clusters},
+    {"a polygon with rounded corners", 4, Figure::points, on_rounded_corner},
+    {"a polygon with bulging sides", 5, Figure::points, on_bulging_side},
     {"pairs of nearly coincident points", 3, Figure::points, twin},
     {"a circle", 2, Figure::convex, [](const PointDraw& d) { return polar(d, 1, part_of(d)); }},
     {"a circle, unevenly", 2, Figure::convex,

@@ -242,6 +242,7 @@ Range Follower::window(Walk& walk, const Field& field, const spec::Offer& offer)
     range.at_most(range.low + (range.high - range.low) /
                                   std::max<Int>(walk.rounds[repeat.id] - walk.slots[repeat.index_slot], 1));
   }
+  if (role.chain) range = leave_room(walk, *role.chain, field, range, pattern.shares);
   if (reach < spec::kInfinity) range.intersect({range.simplest() - reach, range.simplest() + reach});
   return role.ties.empty() ? range : fair_part(walk, field, range);
 }

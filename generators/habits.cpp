@@ -255,6 +255,10 @@ constexpr Habit kHabits[] = {
     {"prime powers", 1, one_of_few<prime_power>},
     {"products of two large primes", 1, one_of_few<two_large_primes>},
     {"square root of the top", 0, [](const Draw& d) { return square_root(2 * d.range.high) + 1; }},
+    {"a small part of the top", 0,
+     [](const Draw& d) {
+       return d.range.low + width(d) / d.random.within({4, 32});
+     }},
     {"half of the top", 0, [](const Draw& d) { return d.range.low + width(d) / 2; }},
     {"alternating ends", 0, [](const Draw& d) { return d.index % 2 == 0 ? d.range.low : d.range.high; }},
     {"multiples of a hash table's bucket count", 0, colliding_key},

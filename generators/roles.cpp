@@ -91,7 +91,7 @@ std::optional<spec::EdgeFields> likely_edge(const Spec& spec, const Node& line,
   for (int id = line.first_field; id + 1 < line.first_field + line.field_count; ++id) {
     const auto is_vertex = [&](int field) {
       return roles[field].kind == Role::Kind::position && !spec.fields[field].is_array() &&
-             spec.fields[field].taken_from == kNone;
+             spec.fields[field].taken_from == kNone && !roles[field].chain;
     };
     if (is_vertex(id) && is_vertex(id + 1) && roles[id].axis == roles[id + 1].axis)
       return spec::EdgeFields{id, id + 1};
@@ -105,7 +105,7 @@ std::optional<spec::EdgeFields> likely_point(const Spec& spec, const Node& line,
   const auto is_coordinate = [&](const Field& field) {
     constexpr Int kNarrowest = 8;
     return roles[field.id].kind == Role::Kind::value && !field.is_array() && !field.is_string() &&
-           field.moving_bounds.empty() && field.choices.empty() &&
+           field.moving_bounds.empty() && field.choices.empty() && !roles[field.id].chain &&
            field.range.high - field.range.low >= kNarrowest &&
            std::max(field.range.high, -field.range.low) <= spec::kGreatestCoordinate;
   };
@@ -122,8 +122,10 @@ std::optional<spec::EdgeFields> likely_point(const Spec& spec, const Node& line,
 
 Roles::Roles(const Spec& spec) : fields(spec.fields.size()) {
   mark_sizes(spec, spec.nodes[0], {}, fields);
+  const std::vector<std::optional<Chain>> chains = chains_of(spec);
   for (const Field& field : spec.fields) {
     Role& role = fields[field.id];
+    role.chain = chains[field.id];
     role.name = std::ranges::find(spec.fields, field.name, &Field::name)->id;
     role.is_distinct = field.is_array() && field.is_distinct;
     role.climbs =
@@ -133,7 +135,8 @@ Roles::Roles(const Spec& spec) : fields(spec.fields.size()) {
       fields[field.at_least].right_end = field.id;
     if (role.kind == Role::Kind::size) continue;
     role.axis = axis_of(spec, field, role);
-    role.any_parent = field.is_parent && !std::exchange(role.is_parent, role.is_parent || field.is_parent);
+    role.any_parent = field.is_parent && !role.is_parent;
+    role.is_parent |= field.is_parent;
     if (role.axis != kNone && fields[role.axis].kind == Role::Kind::position)
       role.axis = fields[role.axis].axis;
     if (role.axis == kNone) continue;

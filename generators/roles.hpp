@@ -4,6 +4,7 @@
 
 #include <vector>
 
+#include "generators/chains.hpp"
 #include "generators/ties.hpp"
 
 namespace lockstep::generators {
@@ -29,6 +30,7 @@ struct Role {
   bool any_parent = false;  ///< it need not come before its child
   bool is_distinct = false;
   bool climbs = false;  ///< a counter bounds it from below, so a large value may leave no room for later rows
+  std::optional<Chain> chain;
   std::vector<Tie> ties;
   bool is_tied = false;      ///< it has a tie, or is a rival in one
   std::vector<int> factors;  ///< earlier sizes by which this size is multiplied in the case's size

@@ -19,6 +19,9 @@ void add_ties(const spec::Spec& spec, const spec::Linear& room, std::vector<std:
   };
   const int last = *slots.rbegin();
   Tie tie{&room};
+  tie.is_exact = std::ranges::any_of(spec.ties, [&](spec::Linear other) {
+    return other.add(room, 1) && other.parts.empty() && other.constant == 0;
+  });
   // From the last field back, so that what is known of the later ones is at hand.
   for (auto id = slots.rbegin(); id != slots.rend() && level(*id) == level(last); ++id) {
     const auto slope = pool.slope(room, *id, spec.slot_ranges);

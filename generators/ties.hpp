@@ -12,6 +12,7 @@ struct Tie {
   std::vector<int> givers;             ///< later fields that add to it
   bool is_affine = true;               ///< in the field
   bool is_product = false;
+  bool is_exact = false;  ///< the last rival must take all that is left
 };
 
 /// Per field. They point into the spec.

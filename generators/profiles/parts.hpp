@@ -22,7 +22,8 @@ inline std::vector<Phase> piled_up(size_t operation, uint32_t length) {
   return {pile, even_phase()};
 }
 
-/// A count of tests competes with the sizes inside them: one huge test, or the most tests possible.
+/// A count of tests competes with the sizes inside them: one huge test, many middling ones, or the most
+/// possible.
 inline bool counts_tests(const spec::Spec& spec, const Roles& roles, const spec::Field& field) {
   return std::ranges::any_of(spec.fields, [&](const spec::Field& inner) {
     return !inner.is_string() && spec.nodes[inner.node].repeat != kNone &&
@@ -52,7 +53,9 @@ inline void draw_claims(const ProfileRequest& request, Profile& out) {
   constexpr uint32_t kClaims[] = {0, 0, 1, 3, 8, 8, 8, 20, 64};
   for (const spec::Field& field : request.spec.fields) {
     const Role& role = request.roles[field.id];
-    if (role.is_tied) out.fields[field.id].claim = request.random.pick(kClaims) + (role.is_axis() ? 0 : request.random.below(4));
+    if (role.is_tied)
+      out.fields[field.id].claim =
+          request.random.pick(kClaims) + (role.is_axis() ? 0 : request.random.below(4));
   }
 }
 

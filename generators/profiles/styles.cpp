@@ -37,7 +37,10 @@ void draw_themed(const ProfileRequest& request, Profile& out) {
       pattern.habit =
           habit_named(role.kind == Role::Kind::value ? kThemes[turn % std::size(kThemes)] : "uniform");
     } else if (counts_tests(spec, roles, field)) {
-      pattern.habit = habit_named(turn % 3 == 2 ? "highest" : "lowest");
+      const bool middling = turn % 12 == 4 || turn % 12 == 9;
+      pattern.habit = habit_named(middling        ? "a small part of the top"
+                                  : turn % 3 == 2 ? "highest"
+                                                  : "lowest");
     } else if (size == Size::max) {
       pattern.habit = habit_named("highest");
     }

@@ -12,6 +12,7 @@ const int kHighestHabit = habit_named("highest");
 const int kLogarithmicHabit = habit_named("logarithmic");
 const int kRoundHabit = habit_named("round numbers");
 const int kRootHabit = habit_named("square root of the top");
+const int kMiddleHabit = habit_named("a small part of the top");
 const int kMixedHabit = habit_named("mixed magnitudes");
 const int kNearTopHabit = habit_named("near the top");
 
@@ -41,6 +42,10 @@ class SwarmDrawer {
     full_ = size_ == Size::max && !random_.one_in(3);
     for (const spec::Field& field : spec_.fields) profile.fields[field.id] = field_pattern(field, profile);
     if (window_ == kInfinity && random_.one_in(8)) mix_magnitudes(profile);
+    for (const spec::Field& field : spec_.fields) {
+      if (takes_the_rest(roles_[field.id]))
+        profile.fields[field.id] = {.habit = kNearTopHabit, .shares = false};
+    }
     for (const spec::Node& node : spec_.nodes) {
       if (node.is_line()) line_pattern(node, profile.nodes[node.id]);
       if (size_ >= Size::medium && graph_of(roles_, node) >= Graph::likely && random_.one_in(5))
@@ -76,6 +81,14 @@ class SwarmDrawer {
     return pattern;
   }
 
+  /// Most habits give small values, which would leave most of an exact sum to its last field every time.
+  bool takes_the_rest(const Role& role) {
+    return role.kind != Role::Kind::size && std::ranges::any_of(role.ties, [&](const Tie& tie) {
+             return tie.is_exact && !tie.is_product && !tie.rivals.empty() &&
+                    random_.one_in(tie.rivals.size() + 1);
+           });
+  }
+
   /// Small and large values side by side, under a modulus, a budget or a threshold that is at its bound.
   void mix_magnitudes(Profile& profile) {
     for (const spec::Field& field : spec_.fields) {
@@ -91,8 +104,11 @@ class SwarmDrawer {
 
   int axis_habit(const spec::Field& field) {
     const bool nested = spec_.nodes[field.node].repeat != kNone;
-    if (size_ >= Size::large && counts_tests(spec_, roles_, field))
-      return random_.one_in(2) ? kLowestHabit : random_.one_in(3) ? kLogarithmicHabit : kHighestHabit;
+    if (size_ >= Size::medium && counts_tests(spec_, roles_, field)) {
+      if (random_.one_in(4)) return kMiddleHabit;
+      if (size_ >= Size::large)
+        return random_.one_in(2) ? kLowestHabit : random_.one_in(3) ? kLogarithmicHabit : kHighestHabit;
+    }
     if (full_ && !nested) return kHighestHabit;
     const int small_choices[] = {kUniformHabit, kUniformHabit, kUniformHabit,
                                  kHighestHabit, kHighestHabit, kLogarithmicHabit};
@@ -116,6 +132,8 @@ class SwarmDrawer {
       // Two like values are more likely a point if they lie round the origin.
       const bool drawn = line.point || random_.below(6) < (spec_.fields[point->from].range.low < 0 ? 4U : 1U);
       pattern.figure = drawn ? any_point_habit(random_, line.point.has_value()) : 0;
+      // A point from elsewhere would spoil most figures.
+      if (drawn && !random_.one_in(4)) pattern.echo = 0;
     }
     const Graph graph = graph_of(roles_, line);
     if (graph == Graph::none) return;
