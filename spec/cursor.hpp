@@ -27,6 +27,7 @@ class Cursor {
     previous_ = field;
   }
   void end_line() { ++breaks_due_; }
+  bool starts_line() const { return breaks_due_ > 0 || !started_; }
   /// Nothing but blanks may follow.
   void finish();
 
@@ -38,7 +39,6 @@ class Cursor {
   std::string_view take_part(const Item& item, bool has_sign);
 
  private:
-  bool starts_line() const { return breaks_due_ > 0 || !started_; }
   void check_layout(std::string_view blanks, const Field* field);
   void note_long_line();
   void demand_canonical(std::string_view blanks) const;

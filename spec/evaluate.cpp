@@ -12,6 +12,14 @@ Int Walk::out_of_range() {
   return 0;
 }
 
+/// Most operands are leaves, which are not worth a call.
+inline Int Walk::operand(int expression) {
+  const Expression& node = spec.expressions[expression];
+  return node.op == Op::constant ? node.value
+         : node.op == Op::slot   ? slots[static_cast<size_t>(node.value)]
+                                 : evaluate(expression);
+}
+
 Int Walk::evaluate(int expression) {
   const Expression& node = spec.expressions[expression];
   const auto index = static_cast<size_t>(node.value);
@@ -32,8 +40,8 @@ Int Walk::evaluate(int expression) {
     case Op::rounds: return (*columns_)[index].cells.size();
     default: break;
   }
-  const Int left = evaluate(node.left);
-  const Int right = node.right == kNone ? 0 : evaluate(node.right);
+  const Int left = operand(node.left);
+  const Int right = node.right == kNone ? 0 : operand(node.right);
   if (node.op < Op::text) return calculate(node.op, left, right, fault);
   // After a fault, `left` may be no string.
   return fault == nullptr ? look_up(node, left, right) : 0;
@@ -178,7 +186,7 @@ Int Walk::fold(int expression) {
 Int Walk::evaluate(const Linear& form) {
   Int sum = form.constant;
   for (const Linear::Part& part : form.parts) {
-    const Int value = evaluate(part.expression);
+    const Int value = operand(part.expression);
     if (magnitude(part.coefficient) == 1) {
       sum = calculate(part.coefficient > 0 ? Op::add : Op::subtract, sum, value, fault);
     } else {

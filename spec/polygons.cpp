@@ -192,7 +192,8 @@ Points convex_polygon(size_t count, const Box& box, Random& random) {
   Points vectors = shortest_vectors(wanted + (count < 1000 ? random.below(2 * count) : 0), width_of(box.x),
                                     width_of(box.y));
   if (vectors.size() < wanted) vectors = shortest_vectors(wanted, width_of(box.x), width_of(box.y));
-  // Stretched as far as it will go, or less. What room is left goes to the sides along the axes, or to the margins.
+  // Stretched as far as it will go, or less. What room is left goes to the sides along the axes, or to the
+  // margins.
   const bool fills = !random.one_in(4);
   Int slack[2] = {};
   for (const bool across : {true, false}) {
@@ -200,7 +201,8 @@ Points convex_polygon(size_t count, const Box& box, Random& random) {
     const Int room = width_of(across ? box.x : box.y);
     Int own = 0;
     for (const Point& v : vectors) own += magnitude(v.*axis);
-    const Int factor = fills ? room / std::max<Int>(own, 1) : random.within({1, room / std::max<Int>(own, 1)});
+    const Int factor =
+        fills ? room / std::max<Int>(own, 1) : random.within({1, room / std::max<Int>(own, 1)});
     Int& spare = slack[across ? 0 : 1] = room - factor * own;
     for (Point& v : vectors) {
       v.*axis *= static_cast<int64_t>(factor);
@@ -212,7 +214,8 @@ Points convex_polygon(size_t count, const Box& box, Random& random) {
   for (const int sign : {1, -1}) {
     for (const Point& v : vectors) corners.push_back(at = {at.x + sign * v.x, at.y + sign * v.y});
   }
-  const Int left = box.x.low + random.within({0, slack[0]}) - std::min_element(corners.begin(), corners.end())->x;
+  const Int left =
+      box.x.low + random.within({0, slack[0]}) - std::min_element(corners.begin(), corners.end())->x;
   const Int bottom = box.y.low + random.within({0, slack[1]});
   for (Point& corner : corners) corner = box.clamp(left + corner.x, bottom + corner.y);
   Points kept;

@@ -255,7 +255,9 @@ class Reader::Pass {
   }
 
   void count_elements(const Field& count) {
-    Scanner line(cursor_.line_ahead(count.may_be_empty).rest_of_line());
+    Scanner ahead = cursor_.line_ahead(count.may_be_empty);
+    if (!count.may_be_empty && cursor_.starts_line()) ahead.skip_blanks();
+    Scanner line(ahead.rest_of_line());
     Int& length = walk_.slots[count.id] = 0;
     for (line.skip_blanks(); !line.at_end(); line.skip_blanks(), ++length) line.take();
     out_.cells.push_back(length);

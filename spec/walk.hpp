@@ -151,6 +151,7 @@ class Walk {
   void tighten_slowly(Range& range, const Bound& bound);
   bool pass_slowly(const Checks& checks);
   void load_elements(const std::vector<int>& fields, size_t index);
+  Int operand(int expression);
   Int look_up(const Expression& node, Int left, Int right);
   Int fold(int expression);
   bool add_dependencies(int expression, const std::vector<int>& bound, std::vector<Int>& key) const;

@@ -43,7 +43,8 @@ class BalancedRule : public CopyableRule<BalancedRule> {
       if (is_opener(c) && field.characters[static_cast<unsigned char>(partner_of(c))]) openers_ += c;
     }
     as_opener_.fill(openers_[0]);
-    for (const char c : openers_) as_opener_[static_cast<unsigned char>(c)] = as_opener_[static_cast<unsigned char>(partner_of(c))] = c;
+    for (const char c : openers_)
+      as_opener_[static_cast<unsigned char>(c)] = as_opener_[static_cast<unsigned char>(partner_of(c))] = c;
   }
 
   bool has_brackets() const { return !openers_.empty(); }

@@ -1,6 +1,5 @@
 // A big integer is a string of digits. Its comparisons are filters, and this rule steers it between them.
 #include "spec/big.hpp"
-
 #include "spec/compile/constructs.hpp"
 
 namespace lockstep::spec {

@@ -232,7 +232,8 @@ void bind_points(Binder& binder, const Placement& placement) {
     return spec.fields[id].node == line.id && !spec.fields[id].is_string() && !spec.fields[id].is_array();
   };
   if (x == y || !is_coordinate(x) || !is_coordinate(y))
-    throw SpecError(pair.at, "a point is two numbers of one line", "Write " + word + " (x, y).");
+    throw SpecError(pair.at, "a point is two numbers of one line",
+                    "Read each on a line of its own, under  repeat n  where " + word + " (x, y)");
   if (line.parent != line.repeat || line.is_operation())
     throw SpecError(condition.at, word + " describes all the rows of a repeat",
                     "Read the points in a repeat of their own, with no operations.");

@@ -11,7 +11,8 @@ class PrimeRule : public CopyableRule<PrimeRule> {
   void imply(Spec& spec) const override {
     Range& range = spec.slot_ranges[field_];
     while (range.high <= kGreatestValue && !range.empty() && !is_prime(range.high)) --range.high;
-    while (range.low >= 2 && range.high <= kGreatestValue && !range.empty() && !is_prime(range.low)) ++range.low;
+    while (range.low >= 2 && range.high <= kGreatestValue && !range.empty() && !is_prime(range.low))
+      ++range.low;
   }
 
   bool apply(Walk& walk, int /*site*/) override {

@@ -8,12 +8,15 @@ namespace lockstep::spec {
 namespace {
 
 /// Copies only what is in use, since this runs for every value.
-void copy_pieces(const Pieces& from, Pieces& to) { std::copy_n(from.ranges.begin(), to.count = from.count, to.ranges.begin()); }
+void copy_pieces(const Pieces& from, Pieces& to) {
+  std::copy_n(from.ranges.begin(), to.count = from.count, to.ranges.begin());
+}
 
 void unite(const Pieces& a, const Pieces& b, Pieces& out) {
   out.count = 0;
   for (size_t i = 0, j = 0; i < a.count || j < b.count;)
-    out.add(j == b.count || (i < a.count && a.ranges[i].low < b.ranges[j].low) ? a.ranges[i++] : b.ranges[j++]);
+    out.add(j == b.count || (i < a.count && a.ranges[i].low < b.ranges[j].low) ? a.ranges[i++]
+                                                                               : b.ranges[j++]);
 }
 
 /// The x with slope * x + rest >= 0.
@@ -116,7 +119,10 @@ class ClauseMaker {
                   not_negative(form, splits + 1));
     }
     const int expression = pool_.from_linear(form);
-    Clause clause{Clause::Kind::not_negative, {}, expression, is_known(expression) && pool_.is_affine(expression, field_.id)};
+    Clause clause{Clause::Kind::not_negative,
+                  {},
+                  expression,
+                  is_known(expression) && pool_.is_affine(expression, field_.id)};
     clause.reads_field = pool_.reads(expression, field_.id);
     clause.slope = form.take(pool_.slot(field_.id));
     if (pool_.reads(pool_.from_linear(form), field_.id)) clause.slope = 0;

@@ -37,9 +37,13 @@ class TallyRule : public CopyableRule<TallyRule> {
     times_.at_least(1);
     find_values(walk);
     left_ = count == kNone || walk.mode == Walk::Mode::read ? -1 : saturate(walk.evaluate(count));
-    numbers_.reset(is_text_ ? kNoValues : values_);
+    constexpr Int kMostDense = 1 << 21;
+    const Int width = values_.high - values_.low + 1;
+    const bool is_dense = !is_text_ && width > 0 && width <= std::min(4 * walk.length(scope_), kMostDense);
+    dense_ = is_dense ? static_cast<uint32_t>(width) : 0;
+    numbers_.reset(is_text_ || is_dense ? kNoValues : values_);
     words_.clear();
-    counts_.clear();
+    counts_.assign(dense_, 0);
     short_.clear();
     open_.clear();
     owed_ = seen_ = spare_ = 0;
@@ -60,7 +64,7 @@ class TallyRule : public CopyableRule<TallyRule> {
     const auto number = static_cast<uint32_t>(undone.first);
     change(number, -1);
     list(number);
-    if (counts_[number] == 0 && !is_text_) unseen_from_ = std::min(unseen_from_, numbers_.label(number));
+    if (counts_[number] == 0 && !is_text_) unseen_from_ = std::min(unseen_from_, value_of(number));
   }
 
   bool finish(Walk& /*walk*/) override {
@@ -76,7 +80,7 @@ class TallyRule : public CopyableRule<TallyRule> {
     const auto few = std::find_if(counts_.begin(), counts_.end(),
                                   [&](uint32_t times) { return times > 0 && times < times_.low; });
     if (few == counts_.end()) return "no vertex can have that degree";
-    return (is_text_ ? "a value" : to_string(numbers_.label(static_cast<uint32_t>(few - counts_.begin())))) +
+    return (is_text_ ? "a value" : to_string(value_of(static_cast<uint32_t>(few - counts_.begin())))) +
            " comes only " + counted_times(*few);
   }
 
@@ -99,8 +103,17 @@ class TallyRule : public CopyableRule<TallyRule> {
     return Guidance::none;
   }
 
+  /// A neighbour comes first, since a far value would use up the room of a sorted sequence.
   Mend mend(Walk& walk, int site, const Range& range, Int& value) override {
-    return sites[site].field != kNone && choose(walk, range, value) ? Mend::moved : Mend::hopeless;
+    if (sites[site].field == kNone) return Mend::hopeless;
+    for (const Int neighbour : {value + 1, value - 1}) {
+      if (!edges.empty() || !listed_.empty() || !range.contains(neighbour) ||
+          !may_add(counts_[number_of(neighbour)]))
+        continue;
+      value = neighbour;
+      return Mend::moved;
+    }
+    return choose(walk, range, value) ? Mend::moved : Mend::hopeless;
   }
 
  private:
@@ -136,9 +149,15 @@ class TallyRule : public CopyableRule<TallyRule> {
   }
 
   uint32_t number_of(Int value) {
-    const uint32_t number = numbers_(value);
+    if (value >= values_.low && value - values_.low < dense_)
+      return static_cast<uint32_t>(value - values_.low);
+    const uint32_t number = dense_ + numbers_(value);
     if (number == counts_.size()) counts_.push_back(0);
     return number;
+  }
+
+  Int value_of(uint32_t number) const {
+    return number < dense_ ? values_.low + number : numbers_.label(number - dense_);
   }
 
   void change(uint32_t number, int by) {
@@ -194,7 +213,7 @@ class TallyRule : public CopyableRule<TallyRule> {
     };
     const auto takes_listed = [&](std::vector<uint32_t>& numbers, Int fewer_than) {
       const auto number = listed(walk, numbers, fewer_than);
-      return number && takes(numbers_.label(*number));
+      return number && takes(value_of(*number));
     };
     const auto takes_unseen = [&] {
       if (seen_ >= size_ || !may_add(0)) return false;
@@ -214,7 +233,8 @@ class TallyRule : public CopyableRule<TallyRule> {
   bool is_text_ = false;
   Range values_;
   std::set<Int> listed_;
-  Int size_ = 0;  ///< how many values there are
+  Int size_ = 0;        ///< how many values there are
+  uint32_t dense_ = 0;  ///< so many of the least values are numbered by their place, which spares a look-up
   VertexNumbers numbers_;
   std::map<std::string, uint32_t> words_;
   std::vector<std::string> spelled_;
@@ -244,7 +264,11 @@ class TallyBinder {
     if (!onto && (condition_.relation == "!=" || term.operands.size() != (term.word == "degree" ? 2 : 1)))
       throw SpecError(condition_.at, "this cannot be said",
                       "Write multiplicity(a) <= 10, or degree(u, v) <= 3; or use >= or ==.");
-    !onto&& term.word == "degree" ? of_edges(term) : of_field(onto ? term : term.operands[0]);
+    if (onto) {
+      of_field(term);
+    } else {
+      term.word == "degree" ? of_edges(term) : of_field(term.operands[0]);
+    }
     onto ? require_all() : limit();
     binder_.note(placement_, binder_.name_of(scope_));
   }
@@ -301,8 +325,8 @@ class TallyBinder {
     if (ends.are_fields()) fields_ = {ends.fields[0], ends.fields[1]};
   }
 
-  /// How many values the bounds allow, as an expression; or kNone.
-  int size() {
+  /// How many values the bounds allow, as an expression; or kNone. Unless it is `exact`, it may be too many.
+  int size(bool exact) {
     if (fields_.empty() || binder_.narrowing || spec_.fields[fields_[0]].is_string() ||
         !spec_.fields[fields_[0]].choices.empty())
       return kNone;
@@ -311,13 +335,22 @@ class TallyBinder {
                        steady_bound(binder_, field, scope_, false));
     };
     const auto [low, high] = bounds(fields_[0]);
-    if (low == kNone || high == kNone || bounds(fields_.back()) != std::pair(low, high)) return kNone;
-    return pool_.make(Op::add, pool_.make(Op::subtract, high, low), pool_.constant(1));
+    const auto [other_low, other_high] = bounds(fields_.back());
+    if (std::min({low, high, other_low, other_high}) == kNone ||
+        (exact && (low != other_low || high != other_high)))
+      return kNone;
+    const auto outer = [&](Op op, int a, int b) {
+      return a == b ? a : binder_.make(op, a, b, condition_.at);
+    };
+    return pool_.make(
+        Op::add,
+        pool_.make(Op::subtract, outer(Op::maximum, high, other_high), outer(Op::minimum, low, other_low)),
+        pool_.constant(1));
   }
 
   /// What the number of values says of the earlier fields, if each must come at least, or at most, so often.
   void imply_count(int times, bool at_least) {
-    const int values = size();
+    const int values = size(at_least);
     if (values == kNone || rule().count == kNone) return;
     const int room = pool_.make(Op::multiply, times, values);
     imply_bound(spec_,
