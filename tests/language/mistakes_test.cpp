@@ -1,3 +1,4 @@
+#include "generators/enumerator.hpp"
 #include "tests/language/support.hpp"
 
 namespace lockstep::testing_support {
@@ -78,6 +79,33 @@ TEST(Mistakes, AreRefusedEachWithItsPlaceAndCure) {
     {"# only a comment\n", "1:1", "describes no input"},
     {"n where 1 <= n <= " + many("(", 100) + "9" + many(")", 100), "1:51", "nest at most"},
     {"n where 1 <= n <= 9" + many("+1", 1000), "1:", "at most 1000 tokens"},
+    {"n where 1 <= n <= 9\na[n] where 1 <= a[i] <= n", "2:19", "write a for a[i]"},
+    {"n where 1 <= n <= 9\ns[n] where s in [a-z]", "2:1", "s  where |s| == n"},
+    {"c where c in [a-z]", "1:1", "for one letter |c| == 1"},
+    {"n where 1 <= n <= 9, squarefree n", "1:22", "--validator"},
+    {"p[9] where permutaton p", "1:12", "Did you mean permutation?"},
+    {"repeat until 0\n  x where 1 <= x <= 9", "1:14", "repeat until \"0 0\""},
+    {"repeat until eof\n  x where 1 <= x <= 9\ny where 1 <= y <= 9", "1:1", "eof last"},
+    {"n where 1 <= n <= 9, rounds <= 5", "1:22", "Only repeat until"},
+    {"a[] where 1 <= a <= 9", "1:1", "len(a) <= 100"},
+    {"a[] k where 1 <= a, k <= 9, len(a) <= 5", "1:1", "must stand last"},
+    {"s where s in [a-z A-Z], |s| <= 9", "1:14", "first or last"},
+    {"a ~ b where 1 <= a, b <= 99", "1:1", "a with 2 digits"},
+    {"hidden n where 1 <= n <= 9\na[n] where 1 <= a <= 9", "2:1", "Print the count"},
+    {"x where 1 <= x <= 9, x > previous(x)", "1:26", "read only once"},
+    {"repeat 3\n  x where 1 <= x <= 9\ny where 1 <= y <= x", "3:19", "x[r - 1]"},
+    {"t x where 1 <= t, x <= 9, if t == 1 then x == 1 else x == 2", "1:49", "a second condition"},
+    {"t x where 1 <= t, x <= 9, if t == 1, x == 2", "1:36", "if t == 1 then"},
+    {"s where s matches \"^a*$\", |s| <= 9", "1:19", "the whole string must match"},
+    {"s where s matches \"(a|b)*a(a|b){12}\", |s| <= 99", "1:19", "too much to keep track of"},
+    {"s where s matches \"a{9999}\"", "1:19", "too much to repeat"},
+    {"s where s in [ab], |s| <= 9, balanced s", "1:30", "s in [()]"},
+    {"repeat 20001 where noncollinear (x, y)\n  x y where 0 <= x, y <= 10^9", "1:20", "at most 20000 points"},
+    {"repeat 3 where polygon (x, y)\n  x y where 0 <= x, y <= 5*10^18", "1:16", "within 4*10^18"},
+    {"x[3] y[3] where 0 <= x, y <= 9, polygon (x, y)", "1:41", "a line of its own"},
+    {"repeat 3 where symmetric w\n  w[4] where 0 <= w <= 9", "1:16", "read a[n]"},
+    {"n where 1 <= n < 10^2000001", "1:18", "2000000 digits"},
+    {"n where 1 <= n < 10^30, prime n", "1:31", "64 bits"},
     {many("# padding\n", 30000), "1:1", "larger than 256 KiB"},
   };
   // clang-format on
@@ -86,6 +114,50 @@ TEST(Mistakes, AreRefusedEachWithItsPlaceAndCure) {
                 ::testing::AllOf(::testing::StartsWith("my.spec:" + place), HasSubstr("^"), HasSubstr(cure)))
         << text.substr(0, 200);
   }
+}
+
+TEST(Warnings, GiveTheCureAndASpellingThatMeansTheSameInSilence) {
+  const std::string counter = "counter c = 0\nrepeat 3\n  push: 1 where c += 1\n  clear: 2 where c ";
+  const std::string rows = "\n  k a[k] where 0 <= k <= 2, 1 <= a <= index + 1, k <= ";
+  const auto string_of = [](const std::string& letters) { return "s where |s| <= 2, s in " + letters; };
+  // The spec, what its warning says, and the quiet spelling.
+  const std::string table[][3] = {
+      {string_of("[a..z]"), "write [\\.az]", string_of("[\\.az]")},
+      {string_of("[a,b,c]"), "write [\\,a-c]", string_of("[\\,a-c]")},
+      {string_of("['0','1']"), "as in [01]", string_of("[\\'\\,01]")},
+      {string_of("[\\d]"), "digits as [0-9]", string_of("[d]")},
+      {string_of("[+-/*]"), "write \\-", string_of("[\\*\\+\\,\\-\\.\\/]")},
+      {string_of("[^a]"), "does not negate", string_of("[\\^a]")},
+      {string_of("[A-z]"), "a-zA-Z", string_of("[A-Z\\[\\\\\\]\\^\\_\\`a-z]")},
+      {"n s where 1 <= n <= 9, s in {0, 1}, |s| = n", "s in [01]",
+       "n s where 1 <= n <= 9, s in {0, 1}, s = n"},
+      {"s[2] where s in [ab], |s| == 2", "leave out [2]", "s[2] where s in [ab], 2 <= |s| <= 2"},
+      {"n where 1 ≤ n ≤ 231−1", "Write 2^31", "n where 1 ≤ n ≤ (231)−1"},
+      {"n where 1 ≤ n ≤ 1010", "Write 10^10", "n where 1 ≤ n ≤ (1010)"},
+      {"time_limit 2000\nn where n == 1", "2000ms", "time_limit 2000s\nn where n == 1"},
+      {"memory_limit 262144\nn where n == 1", "262144KB", "memory_limit 262144MB\nn where n == 1"},
+      {counter + "= 0", "does not set it", counter + "== 0"},
+      {"repeat 3" + rows + "index", "as i", "repeat 3 as i" + rows + "i"},
+  };
+  const auto meaning = [](const Spec& spec) {
+    std::vector<std::string> texts;
+    generators::Enumerator enumerator(spec);
+    for (Case input; enumerator.next(input);) texts.push_back(spec::print(spec, input));
+    return std::tuple(texts, spec.limits().seconds, spec.limits().memory_bytes);
+  };
+  for (const auto& [text, cure, quiet] : table) {
+    EXPECT_THAT(Spec::parse(text).warnings, ::testing::ElementsAre(HasSubstr(cure))) << text;
+    EXPECT_THAT(Spec::parse(quiet).warnings, ::testing::IsEmpty()) << quiet;
+    EXPECT_TRUE(meaning(Spec::parse(text)) == meaning(Spec::parse(quiet))) << text;
+  }
+}
+
+TEST(Warnings, SpareTheUsualClassesAndTheProjectsOwnSpecs) {
+  for (const std::string letters :
+       {"a-zA-Z0-9_", ".#", "+\\-*/", "<>^v", "^v<>", ".,!? ", " -~", "\\x21-\\x7e"})
+    EXPECT_THAT(Spec::parse("s where |s| <= 9, s in [" + letters + "]").warnings, ::testing::IsEmpty());
+  for (const auto& path : all_spec_files())
+    EXPECT_THAT(Spec::parse(slurp(path), path).warnings, ::testing::IsEmpty());
 }
 
 std::string range_of(const std::string& text, size_t field = 0) {
@@ -120,6 +192,7 @@ TEST(Expressions, MeanWhatTheReferenceSays) {
 TEST(Expressions, MayBeComparedInLatex) {
   EXPECT_EQ(range_of("n where $1 \\le n \\lt 10^{5}$"), "1 99999");
   EXPECT_EQ(range_of("n where 9\\geq n\\gt2"), "3 9");
+  EXPECT_EQ(range_of("n m where 1 \\le n \\le 9,\\ 1 \\le m \\le 2\\,\\cdot 5 \\quad", 1), "1 10");
 }
 
 TEST(Counts, ThatAnInputMakesNegativeAreNamed) {
@@ -135,6 +208,7 @@ TEST(Commas, MakeListsOnlyWhereTheReferenceSays) {
   EXPECT_EQ(range_of("n i x where 1 <= n <= 5, 0 <= i < n, |x| <= 3", 2), "-3 3");
   EXPECT_EQ(range_of("const M = 9\na b where 0 <= a < M, b <= 3, b >= -1", 1), "-1 3");
   EXPECT_EQ(range_of("n l r where 1 <= n <= 9, 1 <= l <= n, l <= r <= n", 2), "1 9");
+  EXPECT_EQ(range_of("H W where 1 <= H, W, H * W <= 4*10^5", 1), "1 400000");
   EXPECT_EQ(range_of("n m where 1 <= n <= 5,\n   1 <= m <= 7", 1), "1 7");
 }
 
@@ -143,6 +217,15 @@ TEST(Keywords, NameFieldsWhereTheyCannotBeKeywords) {
       Spec::parse("sum add tree min where 1 <= sum, add, tree <= 5, add in {2, 3}, min == min(sum, add)");
   EXPECT_EQ(complaint(spec, "4 2 1 2"), "");
   EXPECT_THAT(complaint(spec, "4 2 1 4"), HasSubstr("min = 4"));
+}
+
+TEST(Keywords, OfWholeObjectsLogicAndLayoutNameFieldsToo) {
+  const Spec spec = Spec::parse(
+      "hidden prime or if until rounds len where 1 <= hidden, prime, or, if, until, rounds, len <= 5, or < "
+      "if\n"
+      "repeat until\n  previous where 1 <= previous <= rounds");
+  EXPECT_EQ(complaint(spec, "1 4 1 2 2 3 1\n3\n3\n", true), "");
+  EXPECT_THAT(complaint(spec, "1 4 2 2 2 3 1\n3\n3\n"), HasSubstr("or < if"));
 }
 
 TEST(SpecFiles, ReadAlikeWithCrlfTabsAndAByteOrderMark) {

@@ -89,6 +89,62 @@ TEST(Reading, NamesTheFirstMistakeOfALargeInputToo) {
   EXPECT_THAT(complaint(tree, path_with("500 7\n")), ::testing::HasSubstr("line 501: v = 7 breaks distinct"));
 }
 
+constexpr const char* kSentences = "n where 1 <= n <= 9\nrepeat n\n  s where s in [a-z ], |s| <= 9";
+constexpr const char* kMaybeEmpty = "n where 1 <= n <= 9\nrepeat n\n  s where s in [a-z ], 0 <= |s| <= 9";
+constexpr const char* kNumberAndName = "k s where 1 <= k <= 9, s in [a-z ], |s| <= 9";
+constexpr const char* kClockTime = "h ~ \":\" ~ m where 0 <= h, m <= 59, m with 2 digits";
+constexpr const char* kUntilZeros = "repeat until \"0 0\" where rounds <= 2\n  a b where 0 <= a, b <= 9";
+constexpr const char* kOpenLists = "repeat until eof\n  a[] where 0 <= a <= 9, len(a) <= 3";
+
+TEST(Reading, TakesUntidyOpenAndGluedInputButNotWhenStrict) {
+  // The spec, an input, what it means, and the strict complaint.
+  const char* const rows[][4] = {
+      {kSentences, "2\r\na  b \r\n c\r\n", "2\na  b \n c\n", "line 1: not canonical: a carriage return"},
+      {kSentences, "2 \na b\n\nc\n", "2\na b\nc\n", "line 1: not canonical: a stray space"},
+      {kSentences, "1\na b", "1\na b\n", "line 2: not canonical: a line break is missing"},
+      {kMaybeEmpty, "3\r\n\r\na\r\n \r\n", "3\n\na\n \n", "a carriage return"},
+      {kMaybeEmpty, "2\na\n", "2\na\n\n", "a line break is missing"},
+      {kNumberAndName, "1\t a b\n", "1  a b\n", "a tab"},
+      {kClockTime, "7:05\r\n", "7:05\n", "a carriage return"},
+      {kClockTime, "7:5\n", "7:05\n", "pad it with zeros to 2 digits"},
+      {kClockTime, "7:005\n", "7:05\n", "and no further"},
+      {kClockTime, "07:05\n", "7:05\n", "no leading zeros"},
+      {kUntilZeros, "0 1\r\n0 0\r\n", "0 1\n0 0\n", "a carriage return"},
+      {kUntilZeros, "1 0\n\n 00  0 \n\n", "1 0\n0 0\n", "line 2: not canonical: a blank line"},
+      {kOpenLists, "1 2 \r\n\r\n3\r\n  \r\n4", "1 2\n3\n4\n", "a stray space"},
+      {kOpenLists, "\ufeff1\n\n \n", "1\n", "byte-order mark"},
+      {"n where |n| <= 10^30", "-000\n", "0\n", "no -0"},
+  };
+  for (const auto& [text, input, meant, reason] : rows) {
+    const Spec spec = Spec::parse(text);
+    EXPECT_EQ(spec::print(spec, spec::read(spec, input)), meant);
+    EXPECT_EQ(complaint(spec, meant, true), "");
+    EXPECT_THAT(complaint(spec, input, true), ::testing::HasSubstr(reason));
+  }
+}
+
+TEST(Reading, NamesTheMistakesOfOpenAndGluedInput) {
+  const char* const rows[][3] = {
+      {kSentences, "2\na b\n", "the input ends before s"},
+      {kSentences, "1\na\tb\n", "line 2: s = \"a\tb\" has \"\t\" at position 1"},
+      {kSentences, "1 a\nb\n", "line 1: 1 token too many after n"},
+      {kSentences, "1\nabcde fghi\n", "|s| <= 9"},
+      {kNumberAndName, "1\nab\n", "line 1: s = \"\""},
+      {kClockTime, "7: 05\n", "m is \"\", which is not an integer"},
+      {kClockTime, "7 :05\n", "expected \":\""},
+      {kClockTime, "7:60\n", "m = 60 breaks"},
+      {kUntilZeros, "1 2\n", "the input ends before \"0\""},
+      {kUntilZeros, "0 0\n", "rounds = 0, which needs a condition that allows 0"},
+      {kUntilZeros, "1 2\n0 0\n3 4\n", "line 3: extra input"},
+      {kUntilZeros, "1 2\n1 2\n1 2\n0 0\n", "rounds = 3 breaks rounds <= 2"},
+      {kUntilZeros, "1 2\n1 x\n0 0\n", "line 2: b is \"x\""},
+      {kOpenLists, "1\n1 2 3 4\n", "line 2: len(a) = 4 breaks len(a) <= 3"},
+      {kOpenLists, "", "rounds = 0"},
+  };
+  for (const auto& [text, input, reason] : rows)
+    EXPECT_THAT(complaint(Spec::parse(text), input), ::testing::HasSubstr(reason)) << input;
+}
+
 TEST(Reading, ReportsArithmeticThatFails) {
   EXPECT_THAT(complaint(Spec::parse("a b where 0 <= a, b <= 9, 9 / a >= b"), "0 1"),
               ::testing::HasSubstr("divides by zero"));
