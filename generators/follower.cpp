@@ -271,6 +271,12 @@ Range Follower::window(Walk& walk, const Field& field, const spec::Offer& offer)
                            low * std::pow(static_cast<double>(std::max<Int>(range.high, 1)) / low, part)))
             : free + static_cast<Int>(static_cast<double>(range.high - free) * part));
   }
+  // Only now, so that with p < q, half of p * q still means the square root.
+  for (const Tie& tie : roles_[field.id].ties) {
+    if (tie.is_ordered)
+      range.high =
+          ceiling(walk, tie, field.id, range, [&](int id) { return least_after(walk, field.id, id); });
+  }
   return range;
 }
 

@@ -8,6 +8,8 @@ namespace {
 
 using spec::Int;
 
+bool follows(const spec::Bound& bound, int field) { return bound.is_lower() && bound.plain_slot == field; }
+
 void add_ties(const spec::Spec& spec, const spec::Linear& room, std::vector<std::vector<Tie>>& ties) {
   constexpr size_t kMostTies = 4;
   const spec::Expressions& pool = spec.expressions;
@@ -36,6 +38,11 @@ void add_ties(const spec::Spec& spec, const spec::Linear& room, std::vector<std:
                           return pool.reads(part.expression, rival);
                         });
     }
+    tie.is_ordered = std::ranges::any_of(tie.rivals, [&](int rival) {
+      return std::ranges::any_of(spec.fields[rival].moving_bounds,
+                                 [&](const spec::Bound& bound) { return follows(bound, *id); });
+    });
+    tie.is_affine &= !tie.is_ordered;
     const bool is_bound = std::ranges::all_of(room.parts, [&](const spec::Linear::Part& part) {
       return pool[part.expression].op == spec::Op::slot || !pool.reads(part.expression, *id);
     });
@@ -52,12 +59,22 @@ std::vector<std::vector<Tie>> ties_of(const spec::Spec& spec) {
   return ties;
 }
 
+Int least_after(const spec::Walk& walk, int field, int rival) {
+  Int least = walk.spec.fields[rival].range.low;
+  for (const spec::Bound& bound : walk.spec.fields[rival].moving_bounds) {
+    if (follows(bound, field)) least = std::max(least, walk.slots[field] + bound.plain_offset);
+  }
+  return least;
+}
+
 Int ceiling(spec::Walk& walk, const Tie& tie, int field, const spec::Range& range,
             const std::function<Int(int)>& rival) {
   for (const int id : tie.rivals) walk.slots[id] = rival(id);
   for (const int id : tie.givers) walk.slots[id] = walk.spec.fields[id].range.high;
   const auto room_at = [&](Int value) {
     walk.slots[field] = value;
+    for (size_t i = 0; tie.is_ordered && i < tie.rivals.size(); ++i)
+      walk.slots[tie.rivals[i]] = rival(tie.rivals[i]);
     walk.fault = nullptr;
     const Int room = spec::saturate(walk.evaluate(*tie.room));
     return std::exchange(walk.fault, nullptr) == nullptr ? room : -1;

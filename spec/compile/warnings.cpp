@@ -165,28 +165,24 @@ class Warner {
     }
     for (const bool first : {true, false}) {
       const Term& bars = condition.terms[first ? 0 : 1];
-      const Field* field = bars.is_call("abs") ? field_named(bars.operands[0], node) : nullptr;
-      if (field == nullptr) continue;
-      const std::string& name = field->name;
-      const std::string other = condition.terms[first ? 1 : 0].at.text();
-      if (field->type == &kInteger && field->range.low >= 0 && !field->range.empty() &&
-          (!field->choices.empty() || condition.word == "==")) {
-        warn(bars.at, name + " is a number, so this is its absolute value and not a length",
-             "For a string of digits, write " + name + " in [01] or " + name +
-                 " in [0-9]. For a number, leave out the bars.");
-      }
-      if (field->is_string() && field->is_array() && condition.word == "==" && other == field->length.text) {
-        warn(bars.at,
-             name + "[" + other + "] is " + other + " words on one line, each of " + other + " letters",
-             ("For one word, leave out [" + other)
-                 .append("]. For that many, write ")
-                 .append(other)
-                 .append(" <= |")
-                 .append(name)
-                 .append("| <= ")
-                 .append(other)
-                 .append("."));
-      }
+      if (const Field* field = bars.is_call("abs") ? field_named(bars.operands[0], node) : nullptr)
+        check_bars(bars.at, *field, condition.word == "==", condition.terms[first ? 1 : 0].at.text());
+    }
+  }
+
+  /// `other` is what the field, between bars, is compared with.
+  void check_bars(const Location& at, const Field& field, bool equal, const std::string& other) {
+    const std::string& name = field.name;
+    if (field.type == &kInteger && field.range.low >= 0 && !field.range.empty() &&
+        (!field.choices.empty() || equal)) {
+      warn(at, name + " is a number, so this is its absolute value and not a length",
+           "For a string of digits, write " + name + " in [01] or " + name +
+               " in [0-9]. For a number, leave out the bars.");
+    }
+    if (field.is_string() && field.is_array() && equal && other == field.length.text) {
+      warn(at, name + "[" + other + "] is " + other + " words on one line, each of " + other + " letters",
+           "For one word, leave out [" + other + "]. For that many, write " + other + " <= |" + name +
+               "| <= " + other + ".");
     }
   }
 

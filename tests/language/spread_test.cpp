@@ -134,6 +134,12 @@ TEST(TiedFields, TakeTurnsAtMostOfAnExactSum) {
         20);
 }
 
+TEST(TiedFields, ReachTheSquareRootOfAProductThoughOneIsTheSmaller) {
+  const Spec spec = Spec::parse("p q where 2 <= p < q <= 10^18, p * q <= 10^18");
+  EXPECT_GE(cases_that(spec, Size::max, 100, [](const Case& input) { return input.cells[0] > 500'000'000; }),
+            8);
+}
+
 TEST(TiedFields, StepThroughTheValuesWithARemainder) {
   const Spec spec = Spec::parse("x where 0 <= x <= 10^18, x % 998244353 == 1");
   EXPECT_GE(different_cases(spec, Size::small, 100), 15);
