@@ -33,11 +33,11 @@ class SymmetricRule : public CopyableRule<SymmetricRule> {
 
  private:
   std::optional<Int> due(Walk& walk) const {
-    const auto [index, rows] =
-        std::pair(static_cast<size_t>(walk.slots[walk.spec.element_index_slot]), &walk.rounds_so_far(field_));
-    return index < rows->size()
-               ? std::optional(walk.data->elements[Span::of((*rows)[index]).offset + rows->size()])
-               : std::nullopt;
+    const auto index = static_cast<size_t>(walk.slots[walk.spec.element_index_slot]);
+    const std::vector<Int>& rows = walk.rounds_so_far(field_);
+    // While building, an earlier row may have ended short, to be recounted in the next pass.
+    if (index >= rows.size() || rows.size() >= Span::of(rows[index]).length) return {};
+    return walk.data->elements[Span::of(rows[index]).offset + rows.size()];
   }
 
   int field_;

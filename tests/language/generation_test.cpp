@@ -101,6 +101,9 @@ TEST(Generation, NamesTheConditionThatKeepsFailing) {
       {"n where 4 <= n <= 90\na[n] where 1 <= a <= 3, distinct a", "2:25"},
       {"a b where 1 <= a, b <= 99, a * a == 2 * b * b", "1:28"},
       {"q where 1 <= q <= 10^5\ncounter c = 0\nrepeat q\n  pop: 1 where c > 0, c -= 1", "4:16"},
+      {"n where 2 <= n <= 9\nrepeat n as i where symmetric d\n  d[n] where 1 <= d <= 9, if index == i then d "
+       "== 0",
+       "3:27"},
   };
   for (const auto& row : rows) {
     EXPECT_THAT([&] { generate(Spec::parse(row.first), Size::small); },
