@@ -49,6 +49,7 @@ void add_chain(const spec::Spec& spec, int field, spec::Linear form,
   for (int id = std::min(field, chain.source); id <= chain.source; ++id) {
     if (id == chain.source || is_beyond(spec, id, field, chain.falling)) links.push_back(id);
   }
+  chain.leads = chain.source < field;
   chain.links = static_cast<int>(links.size());
   for (const int id : links) chains[id] = chain;
 }
@@ -80,13 +81,11 @@ std::vector<std::optional<Chain>> chains_of(const spec::Spec& spec) {
 [[gnu::noinline]] spec::Range leave_room(const spec::Walk& walk, const Chain& chain, const spec::Field& field,
                                          spec::Range range, bool shares) {
   const int repeat = walk.spec.nodes[field.node].repeat;
-  if (!field.is_array()) {
-    // In previous(l) > r >= l, nothing tells l that it must fall.
-    const std::vector<Int>& earlier = walk.rounds_so_far(chain.source);
-    if (field.id == chain.source && !earlier.empty()) {
-      chain.falling ? range.at_most(range.clamp(earlier.back() - chain.gap))
-                    : range.at_least(range.clamp(earlier.back() + chain.gap));
-    }
+  // In previous(l) > r >= l, nothing else tells l that it must fall.
+  if (const std::vector<Int>& earlier = walk.rounds_so_far(field.id);
+      chain.leads && !field.is_array() && !earlier.empty()) {
+    chain.falling ? range.at_most(range.clamp(earlier.back() - chain.gap))
+                  : range.at_least(range.clamp(earlier.back() + chain.gap));
   }
   const Int later = walk.remaining(field.is_array() ? spec::Scope{kNone, field.id} : spec::Scope{repeat});
   const Int least_steps = spec::saturating_multiply(later, chain.gap + chain.links - 1);

@@ -10,6 +10,7 @@ struct Chain {
   bool falling = false;
   int source = spec::kNone;  ///< the field whose previous value is passed
   spec::Int gap = 0;         ///< by at least this
+  bool leads = false;        ///< the source is read before the field that is compared with it
   int links = 1;             ///< how many fields of a row move the chain on
 };
 

@@ -198,6 +198,7 @@ TEST(Generation, TakesWholeObjectsAndChainsToTheirUpperBounds) {
       "repeat n\n  l r where 1 <= l < r <= 2000, l > previous(r)",
       "repeat n\n  l r where 1 <= l <= r <= 10^12, r < previous(l)",
       "repeat n\n  x y where |x|, |y| <= 10^9, x > previous(x), y < previous(y)",
+      "repeat n\n  x where 1 <= x <= 10^9, x % 2 == 0, x > previous(x)",
       "a[n] where 1 <= a <= 10^9, a <= previous(a) - 1000",
       "a[n] where 1 <= a <= 10^9, 1 <= a - previous(a) <= 10",
   };
