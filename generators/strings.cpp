@@ -16,7 +16,11 @@ void few_letters(const TextDraw& d, Text text) {
 }
 
 void any_letters(const TextDraw& d, Text text) {
-  for (char& c : text) c = d.random.pick(d.alphabet);
+  // Copies, since the compiler must assume that writing a character changes anything else.
+  Random random = d.random;
+  const std::string_view alphabet = d.alphabet;
+  for (char& c : text) c = random.pick(alphabet);
+  d.random = random;
 }
 
 /// No letter comes again until all have come: a permutation, which random letters next to never are.
