@@ -242,6 +242,7 @@ Range Follower::window(Walk& walk, const Field& field, const spec::Offer& offer)
     range.at_most(range.low + (range.high - range.low) /
                                   std::max<Int>(walk.rounds[repeat.id] - walk.slots[repeat.index_slot], 1));
   }
+  if (role.chain) range = leave_room(walk, *role.chain, field, range, pattern.shares);
   if (reach < spec::kInfinity) range.intersect({range.simplest() - reach, range.simplest() + reach});
   return role.ties.empty() ? range : fair_part(walk, field, range);
 }
@@ -269,6 +270,12 @@ Range Follower::window(Walk& walk, const Field& field, const spec::Offer& offer)
                        static_cast<Int>(
                            low * std::pow(static_cast<double>(std::max<Int>(range.high, 1)) / low, part)))
             : free + static_cast<Int>(static_cast<double>(range.high - free) * part));
+  }
+  // Only now, so that with p < q, half of p * q still means the square root.
+  for (const Tie& tie : roles_[field.id].ties) {
+    if (tie.is_ordered)
+      range.high =
+          ceiling(walk, tie, field.id, range, [&](int id) { return least_after(walk, field.id, id); });
   }
   return range;
 }
