@@ -7,6 +7,7 @@
 #include <nlohmann/json.hpp>
 
 #include "cli/command.hpp"
+#include "cli/contest/watch.hpp"
 #include "cli/format.hpp"
 #include "cli/outputs.hpp"
 #include "runner/posix.hpp"
@@ -23,7 +24,9 @@ std::vector<const Command*> commands_of(const Host& host) {
 
 std::string usage_of(const Command& command, const Host& host) {
   std::string arguments(command.arguments);
-  if (host.pair && arguments.starts_with("PROBLEM")) arguments.erase(0, std::string_view("PROBLEM ").size());
+  for (const std::string_view lacked : {"PROBLEM [PROGRAM [ORACLE]]", "PROBLEM"}) {
+    if (host.pair && arguments.starts_with(lacked)) arguments.erase(0, lacked.size() + 1);
+  }
   return fmt::format("{} {}", command.name, arguments);
 }
 
@@ -35,7 +38,7 @@ std::string overview(const std::string& program, const Host& host) {
   for (const Command* command : commands_of(host))
     text += fmt::format("  {:<10} {}\n", command->name, command->summary);
   if (!host.pair) {
-    text += "\nPROBLEM is a .spec file, or a built-in name:";
+    text += "\nPROBLEM is a .spec file, a statement, or a built-in name:";
     for (const fuzz::Builtin& builtin : host.builtins) text += fmt::format(" {}", builtin.name);
     text += fmt::format("\n\nExample:\n  {} {}\n", program, kFuzz.example);
   }
@@ -103,8 +106,11 @@ int say(const std::string& text) {
   return kFine;
 }
 
-int dispatch(std::vector<std::string> words, const std::string& program, const Host& host,
-             std::optional<Invocation>& call) {
+int run_words(const std::vector<std::string>& words, const std::string& program, const Host& host,
+              bool watched);
+
+int dispatch(const std::vector<std::string>& words, const std::string& program, const Host& host,
+             bool watched, std::optional<Invocation>& call) {
   if (words.empty()) {
     std::fputs(overview(program, host).c_str(), stderr);
     return kFailed;
@@ -115,15 +121,20 @@ int dispatch(std::vector<std::string> words, const std::string& program, const H
                                 : overview(program, host));
   }
   const Command& command = find_command(words[0], host);
-  words.erase(words.begin());
   std::vector<Option> elsewhere;
   for (const Command* other : commands())
     elsewhere.insert(elsewhere.end(), other->options.begin(), other->options.end());
-  Arguments arguments = Arguments::parse(words, command.options, elsewhere, !host.pair && &command != &kInit);
+  Arguments arguments = Arguments::parse({words.begin() + 1, words.end()}, command.options, elsewhere,
+                                         !host.pair && &command != &kInit);
   if (arguments.has("help")) return say(help_for(command, program, host));
   if (host.pair) refuse_what_a_pair_lacks(command, arguments);
+  if (arguments.has("watch") && !watched) {
+    watch(arguments, [&] { return run_words(words, program, host, true); });
+    return kInterrupted;
+  }
   call.emplace(host, program, std::string(command.name), std::move(arguments));
   call->begin();
+  if (command.picks_files && !host.pair) call->pick();
   int exit = kInterrupted;
   try {
     exit = command.run(*call);
@@ -137,28 +148,12 @@ int dispatch(std::vector<std::string> words, const std::string& program, const H
   return exit;
 }
 
-}  // namespace
-
-std::span<const Command* const> commands() {
-  static const Command* const kCommands[] = {&kFuzz,  &kMinimise, &kReplay,  &kVerify, &kValidate, &kGenerate,
-                                             &kSolve, &kHunt,     &kTestset, &kReport, &kMerge,    &kInit};
-  return kCommands;
-}
-
-int run(int argc, const char* const* argv, const Host& host) {
-  std::signal(SIGINT, on_stop_signal);
-  std::signal(SIGTERM, on_stop_signal);
-  // A write that fails is reported like any other error.
-  for (const int number : {SIGXFSZ, SIGPIPE}) std::signal(number, SIG_IGN);
-  runner::reserve_standard_descriptors();
-  // scripts/lockstep says how it was called, so that a printed command can be pasted.
-  const char* called_as = host.pair ? nullptr : std::getenv("LOCKSTEP_COMMAND");
-  const std::string program = called_as != nullptr ? called_as : argc > 0 ? argv[0] : "lockstep";
-  const std::vector<std::string> words(argv + std::min(argc, 1), argv + argc);
+int run_words(const std::vector<std::string>& words, const std::string& program, const Host& host,
+              bool watched) {
   std::optional<Invocation> call;
   std::string message;
   try {
-    return dispatch(words, program, host, call);
+    return dispatch(words, program, host, watched, call);
   } catch (const UsageError& error) {
     message = error.what();
     complain(fmt::format("{}\nSee {} {}--help.", message, program, call ? call->command + " " : ""));
@@ -180,6 +175,28 @@ int run(int argc, const char* const* argv, const Host& host) {
     std::fputs((object.dump(2) + "\n").c_str(), stdout);
   }
   return kFailed;
+}
+
+}  // namespace
+
+std::span<const Command* const> commands() {
+  static const Command* const kCommands[] = {&kFuzz,   &kTest,    &kDraft,    &kListen,   &kMinimise,
+                                             &kReplay, &kVerify,  &kValidate, &kGenerate, &kSolve,
+                                             &kHunt,   &kTestset, &kReport,   &kMerge,    &kInit};
+  return kCommands;
+}
+
+int run(int argc, const char* const* argv, const Host& host) {
+  std::signal(SIGINT, on_stop_signal);
+  std::signal(SIGTERM, on_stop_signal);
+  // A write that fails is reported like any other error.
+  for (const int number : {SIGXFSZ, SIGPIPE}) std::signal(number, SIG_IGN);
+  runner::reserve_standard_descriptors();
+  // scripts/lockstep says how it was called, so that a printed command can be pasted.
+  const char* called_as = host.pair ? nullptr : std::getenv("LOCKSTEP_COMMAND");
+  const std::string program = called_as != nullptr ? called_as : argc > 0 ? argv[0] : "lockstep";
+  const std::vector<std::string> words(argv + std::min(argc, 1), argv + argc);
+  return run_words(words, program, host, false);
 }
 
 }  // namespace lockstep::cli

@@ -6,7 +6,7 @@
 #include <nlohmann/json_fwd.hpp>
 
 #include "cli/cli.hpp"
-#include "cli/options.hpp"
+#include "cli/contest/picks.hpp"
 #include "fuzz/judge/journal.hpp"
 #include "fuzz/store/corpus.hpp"
 
@@ -33,8 +33,13 @@ class Invocation {
   const std::string command;
   Arguments args;
 
+  /// Takes programs off the positional arguments, with the files that bear their name, and says what it
+  /// picked.
+  void pick();
+  /// The problem's name and samples, once pick() and problem() have run.
+  const Picks& picks() const { return picks_; }
   /// Takes PROBLEM off the positional arguments (or from lockstep.conf), and reads its spec, narrowed
-  /// by --subtask and --where. Unless `required`, there may be none.
+  /// by --subtask and --where. Unless `required`, there may be none. A statement's spec is drafted.
   fuzz::Setup problem(bool required = true);
   /// The built-in problem that problem() found, or null.
   const fuzz::Builtin* builtin() const { return builtin_; }
@@ -70,6 +75,8 @@ class Invocation {
   void note(std::string_view text) const;
   /// On stderr, and in the JSON's "warnings". A repeated one is dropped.
   void warn(const std::string& text);
+  /// A warning that every finding repeats.
+  void add_caveat(std::string text);
   fuzz::Warn warner();
   fuzz::Warn noter() const;
   void listen_to(fuzz::Journal& journal);
@@ -90,6 +97,12 @@ class Invocation {
   std::string replay_command(bool reference_on_trial = false) const;
 
  private:
+  fuzz::Setup read_problem(const std::string& argument, bool required);
+  fuzz::Setup draft_problem(const std::filesystem::path& statement, bool required);
+  fuzz::Setup no_problem(bool required);
+
+  Picks picks_;
+  std::vector<std::string> caveats_;  ///< for every finding
   const fuzz::Builtin* builtin_ = nullptr;
   std::string problem_argument_;
   std::filesystem::path spec_file_;
@@ -114,10 +127,11 @@ struct Command {
   bool serves_pairs = false;  ///< a library's pair has it too
   /// Returns the exit code. An exception means exit 2, and runner::Interrupted 130.
   int (*run)(Invocation&);
+  bool picks_files = false;  ///< a program may stand among its arguments
 };
 
 extern const Command kFuzz, kMinimise, kReplay, kVerify, kValidate, kGenerate, kSolve, kHunt, kTestset,
-    kReport, kMerge, kInit;
+    kReport, kMerge, kInit, kTest, kDraft, kListen;
 
 std::span<const Command* const> commands();
 

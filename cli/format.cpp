@@ -18,9 +18,14 @@ namespace {
 // The terminal has one cursor, whoever writes to it.
 size_t shown_width = 0;
 
-bool stderr_is_terminal() {
+bool is_terminal(int fd) {
   const char* terminal = std::getenv("TERM");
-  return isatty(STDERR_FILENO) != 0 && (terminal == nullptr || std::string_view(terminal) != "dumb");
+  return isatty(fd) != 0 && (terminal == nullptr || std::string_view(terminal) != "dumb");
+}
+
+bool refuses_colour() {
+  const char* no_colour = std::getenv("NO_COLOR");
+  return no_colour != nullptr && *no_colour != '\0';
 }
 
 std::string shortened(std::string_view line) {
@@ -30,12 +35,12 @@ std::string shortened(std::string_view line) {
                      grouped(line.size() - kWidest + 40));
 }
 
-std::string labelled(std::string_view label, std::string_view text, size_t marked) {
+std::string labelled(std::string_view label, std::string_view text, size_t marked = 0, bool colour = false) {
   if (text.find_first_not_of(" \t\r\n") == std::string_view::npos)
     return fmt::format("{:<7} (nothing)\n", label);
   if (fuzz::count_text_lines(text) == 1)
     return fmt::format("{:<7} {}\n", label, shortened(text.substr(0, text.find('\n'))));
-  return fmt::format("{}\n{}", label, excerpt(text, marked, marked > 0 ? "first difference" : ""));
+  return fmt::format("{}\n{}", label, excerpt(text, marked, marked > 0 ? "first difference" : "", colour));
 }
 
 /// Beyond ASCII a character may be invisible, or look like another, so its bytes are shown.
@@ -65,7 +70,13 @@ std::string duration(double seconds) {
                       : fmt::format("{} h {} min", whole / 3600, whole / 60 % 60);
 }
 
-std::string excerpt(std::string_view text, size_t marked, const std::string& remark) {
+bool shows_colour() { return is_terminal(STDOUT_FILENO) && !refuses_colour(); }
+
+std::string painted(Ink ink, std::string_view text, bool colour) {
+  return colour ? fmt::format("\x1b[1;{}m{}\x1b[0m", static_cast<int>(ink), text) : std::string(text);
+}
+
+std::string excerpt(std::string_view text, size_t marked, const std::string& remark, bool colour) {
   constexpr size_t kShownWhole = 40;
   const size_t count = fuzz::count_text_lines(text);
   std::string shown;
@@ -79,8 +90,10 @@ std::string excerpt(std::string_view text, size_t marked, const std::string& rem
       continue;
     }
     if (skipped > 0) shown += fmt::format("  ... ({})\n", counted(std::exchange(skipped, 0), "line"));
-    shown += number == marked ? fmt::format("  {:<14} <- {}\n", shortened(line), remark)
-                              : fmt::format("  {}\n", shortened(line));
+    shown +=
+        number == marked
+            ? "  " + painted(Ink::mark, fmt::format("{:<14} <- {}", shortened(line), remark), colour) + "\n"
+            : fmt::format("  {}\n", shortened(line));
   }
   return shown;
 }
@@ -93,7 +106,7 @@ std::string headline(const fuzz::Failure& failure) {
                      failure.site.empty() ? "" : " (" + spec::printable(failure.site) + ")");
 }
 
-std::string describe(const fuzz::Finding& finding) {
+std::string describe(const fuzz::Finding& finding, bool colour) {
   const fuzz::Failure& failure = finding.failure;
   const std::string trusted = failure.answered_by == fuzz::Answer::Source::file
                                   ? "answer"
@@ -103,34 +116,36 @@ std::string describe(const fuzz::Finding& finding) {
                                  ? fmt::format("{} {}, engine {}", trusted, spelt_out(difference->expected),
                                                spelt_out(difference->actual))
                                  : "";
-  std::string text = excerpt(finding.input, finding.query_line, remark);
+  std::string text = excerpt(finding.input, finding.query_line, remark, colour);
   for (const fuzz::ShownRun& run : failure.runs) {
-    text += "\n" + spec::printable(run.title) + "\n" + (run.input ? labelled("input", *run.input, 0) : "") +
-            labelled("output", run.output, 0);
+    text += "\n" + spec::printable(run.title) + "\n" + (run.input ? labelled("input", *run.input) : "") +
+            labelled("output", run.output);
   }
   if (!failure.dialogue.empty()) text += "\ndialogue\n" + excerpt(failure.dialogue);
   if (failure.verdict == fuzz::Verdict::wrong_answer && failure.runs.empty() &&
       (failure.answer || !failure.output.empty())) {
     const size_t line = difference ? difference->line : 0;
-    text +=
-        "\n" + (failure.answer ? labelled(trusted, *failure.answer, line) : "") +
-        (failure.dialogue.empty() || !failure.output.empty() ? labelled("engine", failure.output, line) : "");
+    text += "\n" + (failure.answer ? labelled(trusted, *failure.answer, line, colour) : "") +
+            (failure.dialogue.empty() || !failure.output.empty()
+                 ? labelled("engine", failure.output, line, colour)
+                 : "");
     if (difference && finding.query_line == 0 && failure.answer &&
         (failure.answer->size() > 40 || remark.find("\\x") != std::string::npos)) {
       text += fmt::format("token {} differs: {}\n", grouped(difference->token + 1), remark);
     }
   }
+  if (!failure.errors.empty()) text += "\n" + labelled("stderr", failure.errors);
   if (!failure.detail.empty()) text += "\n" + excerpt(failure.detail);
   if (!failure.hint.empty()) text += "\n" + failure.hint + "\n";
   return text;
 }
 
-StatusLine::StatusLine() : started_(fuzz::now()), next_(started_ + (stderr_is_terminal() ? 0.3 : 5)) {}
+StatusLine::StatusLine() : started_(fuzz::now()), next_(started_ + (is_terminal(STDERR_FILENO) ? 0.3 : 5)) {}
 
 void StatusLine::show(const std::string& text) {
   const double time = fuzz::now();
   if (time < next_) return;
-  if (!stderr_is_terminal()) {
+  if (!is_terminal(STDERR_FILENO)) {
     next_ = time + std::clamp(time - started_, 5.0, 300.0);
     std::fputs((spec::printable(text) + "\n").c_str(), stderr);
     return;
@@ -138,8 +153,7 @@ void StatusLine::show(const std::string& text) {
   next_ = time + 0.2;
   winsize size{};
   const size_t width = ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 1 ? size.ws_col - 1 : 79;
-  const char* no_colour = std::getenv("NO_COLOR");
-  const bool plain = no_colour != nullptr && *no_colour != '\0';
+  const bool plain = refuses_colour();
   // Without colour there are no escape sequences at all: spaces wipe the line.
   shown_width = width;
   std::fputs(fmt::format("\r{}{:<{}}{}", plain ? "" : "\x1b[36m", spec::printable(text).substr(0, width),

@@ -45,13 +45,16 @@ std::optional<std::filesystem::path> answer_file_of(const std::filesystem::path&
   return std::nullopt;
 }
 
+std::string read_text(const std::filesystem::path& file) {
+  const std::string text = runner::read_file(file);
+  if (spec::is_utf16(text))
+    throw spec::InputError(file.string() + ": line 1: the file is UTF-16; save it as UTF-8");
+  return text.starts_with("\ufeff") ? text.substr(3) : text;
+}
+
 std::optional<std::string> answer_beside(const std::filesystem::path& input) {
   const std::optional<std::filesystem::path> file = answer_file_of(input);
-  if (!file) return std::nullopt;
-  const std::string text = runner::read_file(*file);
-  if (spec::is_utf16(text))
-    throw spec::InputError(file->string() + ": line 1: the file is UTF-16; save it as UTF-8");
-  return text.starts_with("\ufeff") ? text.substr(3) : text;
+  return file ? std::optional(read_text(*file)) : std::nullopt;
 }
 
 fuzz::Answer trusted_answer(Invocation& call, fuzz::Judge& judge, std::string_view input,

@@ -16,9 +16,12 @@ spec::Case read_input(Invocation& call, const spec::Spec& spec, const std::strin
 /// files with no extension, as libFuzzer and Polygon name them.
 std::vector<std::filesystem::path> inputs_in(const std::filesystem::path& directory);
 
+/// Without a byte-order mark. Throws spec::InputError if it is UTF-16.
+std::string read_text(const std::filesystem::path& file);
+
 /// The .ans, .out or .a file beside an input.
 std::optional<std::filesystem::path> answer_file_of(const std::filesystem::path& input);
-/// That file's text. Throws spec::InputError if it is UTF-16.
+/// That file's text.
 std::optional<std::string> answer_beside(const std::filesystem::path& input);
 
 /// From the oracle, else a reference that is not an engine, else the answer file beside the input.

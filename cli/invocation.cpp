@@ -1,4 +1,4 @@
-// What a command prints. problem.cpp turns its options into a Setup.
+// What a command prints. problem.cpp and programs.cpp turn its options into a Setup.
 #include <fmt/ranges.h>
 #include <sched.h>
 
@@ -90,6 +90,11 @@ void Invocation::warn(const std::string& text) {
   note("warning: " + warnings.back().get<std::string>());
 }
 
+void Invocation::add_caveat(std::string text) {
+  text.erase(text.find_last_not_of(' ') + 1);
+  warn(caveats_.emplace_back(std::move(text)));
+}
+
 fuzz::Warn Invocation::warner() {
   return [this](const std::string& text) { warn(text); };
 }
@@ -110,21 +115,32 @@ void Invocation::require_checked(const fuzz::Setup& setup) {
 
 void Invocation::report(const fuzz::Finding& finding, const std::string& lead, bool briefly) {
   const size_t lines = fuzz::count_text_lines(finding.input);
-  std::string text = headline(finding.failure) + lead;
+  std::string opening = lead;
   if (finding.original_lines > lines)
-    text += fmt::format(", minimised from {} to {}", counted(finding.original_lines, "line"), grouped(lines));
-  text += "\n\n" + describe(finding) + "\n";
+    opening +=
+        fmt::format(", minimised from {} to {}", counted(finding.original_lines, "line"), grouped(lines));
+  std::string text = "\n";
+  for (const std::string& caveat :
+       finding.failure.answered_by == fuzz::Answer::Source::file ? std::vector<std::string>() : caveats_) {
+    text += spec::printable(caveat) + "\n\n";
+    if (wants_json()) warn(caveat);
+  }
   if (!finding.save_error.empty()) warn("the finding could not be saved: " + finding.save_error);
   if (const fuzz::Origin& origin = finding.origin; command == "fuzz") {
     text += fmt::format("source  {}{}{}\n", origin.source,
                         origin.mutations.empty() ? "" : ", mutated by: ", fmt::join(origin.mutations, ", "));
   }
+  const bool is_replay = command == "replay" || command == "test";
   if (!finding.path.empty())
-    text += fmt::format("{:<7} {}\n", command == "replay" ? "input" : "saved", spec::printable(finding.path));
-  if (!finding.path.empty() && command != "replay")
-    text += "replay  " + spec::printable(finding.replay) + "\n";
-  print(briefly ? headline(finding.failure) + lead + ": " + spec::printable(finding.path) + "\n"
-                : (json()["findings"].empty() ? "" : "\n") + text);
+    text += fmt::format("{:<7} {}\n", is_replay ? "input" : "saved", spec::printable(finding.path));
+  if (!finding.path.empty() && !is_replay) text += "replay  " + spec::printable(finding.replay) + "\n";
+  const auto whole = [&](bool colour) {
+    return painted(Ink::bad, headline(finding.failure), colour) + opening + "\n\n" +
+           describe(finding, colour) + text;
+  };
+  print(briefly ? painted(Ink::bad, headline(finding.failure)) + lead + ": " + spec::printable(finding.path) +
+                      "\n"
+                : (json()["findings"].empty() && command != "test" ? "" : "\n") + whole(shows_colour()));
 
   auto entry = nlohmann::ordered_json::parse(fuzz::to_record(finding));
   entry["input"] =
@@ -133,7 +149,7 @@ void Invocation::report(const fuzz::Finding& finding, const std::string& lead, b
   if (finding.path.empty()) entry["text"] = spec::printable(finding.input);
   json()["findings"].push_back(std::move(entry));
   record({finding.path.empty() ? fuzz::content_id(finding.input) : finding.path, finding.engine,
-          headline(finding.failure), text});
+          headline(finding.failure), whole(false)});
 }
 
 void Invocation::begin() {

@@ -101,10 +101,10 @@ std::string trimmed(std::string_view text) {
 std::span<const Option> shared_options() { return kSharedOptions; }
 
 bool serves_pairs(const Option& option) {
-  constexpr std::string_view kRefused[] = {"engine",      "oracle",       "reference",  "checker",
-                                           "problem",     "oracle-where", "tolerance",  "input-file",
-                                           "output-file", "lines",        "interactor", "full-score",
-                                           "ignore-case", "compare",      "cross-check"};
+  constexpr std::string_view kRefused[] = {
+      "engine",      "oracle",     "reference",   "checker", "problem",    "oracle-where",
+      "tolerance",   "input-file", "output-file", "lines",   "interactor", "full-score",
+      "ignore-case", "compare",    "cross-check", "watch",   "debug"};
   return std::ranges::find(kRefused, option.name) == std::end(kRefused);
 }
 

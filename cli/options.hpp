@@ -54,6 +54,17 @@ class Arguments {
   std::optional<size_t> choice(const std::string& name, const std::vector<std::string_view>& choices) const;
   [[noreturn]] void reject(const std::string& name, const std::string& expected) const;
 
+  /// As if it were on the command line.
+  void add(const std::string& name, std::string word) {
+    forget_default(name);
+    values_[name].words.push_back(std::move(word));
+    values_[name].from_flag = true;
+  }
+  /// Drops what lockstep.conf says of it.
+  void forget_default(const std::string& name) {
+    if (!is_flag(name)) values_.erase(name);
+  }
+
  private:
   struct Value {
     std::vector<std::string> words;

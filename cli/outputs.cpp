@@ -9,17 +9,23 @@
 
 namespace lockstep::cli {
 
-std::vector<std::filesystem::path> given_files(const Invocation& call) {
-  std::vector<std::filesystem::path> files{"lockstep.conf", call.spec_file()};
+std::vector<std::filesystem::path> files_in_options(const Arguments& args) {
+  std::vector<std::filesystem::path> files{"lockstep.conf"};
   for (const char* option : {"engine", "oracle", "reference", "checker", "interactor", "validator",
                              "generator", "wrong", "cxxflags"}) {
-    for (const std::string& argument : call.args.list(option)) {
+    for (const std::string& argument : args.list(option)) {
       // It may be a command line, such as "python3 sol.py".
       const runner::Words words =
           runner::exists(argument) ? runner::Words{argument} : runner::split_words(argument);
       files.insert(files.end(), words.begin(), words.end());
     }
   }
+  return files;
+}
+
+std::vector<std::filesystem::path> given_files(const Invocation& call) {
+  std::vector<std::filesystem::path> files = files_in_options(call.args);
+  files.push_back(call.spec_file());
   if (call.host.pair) files.emplace_back("/proc/self/exe");
   std::erase_if(files, [](const std::filesystem::path& file) { return !runner::is_regular_file(file); });
   return files;

@@ -5,6 +5,8 @@
 
 namespace lockstep::cli {
 
+/// lockstep.conf, and every word of the options that name programs; not all are files.
+std::vector<std::filesystem::path> files_in_options(const Arguments& args);
 /// The spec, the programs and lockstep.conf: what the command was given, and could not make again.
 std::vector<std::filesystem::path> given_files(const Invocation& call);
 

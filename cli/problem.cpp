@@ -1,23 +1,18 @@
-// From the options to a Setup.
-#include <fmt/format.h>
+// From PROBLEM to a Setup's spec.
+#include <fmt/ranges.h>
 #include <strings.h>
 
 #include <nlohmann/json.hpp>
 
 #include "cli/command.hpp"
+#include "cli/format.hpp"
 #include "runner/files.hpp"
+#include "runner/posix.hpp"
 
 namespace lockstep::cli {
 namespace {
 
 constexpr const char* kFolderSpec = "problem.spec";
-
-/// The options that decide a verdict, and so belong in a replay command.
-constexpr const char* kJudgingOptions[] = {
-    "oracle",     "reference",    "checker",      "protocol",   "oracle-where", "corpus",
-    "time-limit", "memory-limit", "output-limit", "tolerance",  "cxx",          "cxxflags",
-    "input-file", "output-file",  "interactor",   "full-score", "compare"};
-constexpr const char* kJudgingSwitches[] = {"ignore-case", "cross-check", "no-sanitize"};
 
 const fuzz::Builtin* find_builtin(const Host& host, const std::string& name) {
   const auto found = std::ranges::find(host.builtins, name, &fuzz::Builtin::name);
@@ -34,42 +29,8 @@ bool names_a_problem(const Host& host, const std::string& word) {
   const bool mistyped = word != "-" && word.find_first_of("./") == std::string::npos && !word.empty() &&
                         !std::filesystem::exists(word, unreadable);
   return mistyped || find_builtin(host, word) != nullptr || is_spec_name(word) ||
+         is_named_as_statement(word) ||
          std::filesystem::exists(std::filesystem::path(word) / kFolderSpec, unreadable);
-}
-
-runner::Protocol protocol_of(const Arguments& args) {
-  return static_cast<runner::Protocol>(args.choice("protocol", {"testlib", "kattis"}).value_or(0));
-}
-
-std::optional<double> quantity(const Arguments& args, const std::string& name, const std::string& example) {
-  const std::optional<std::string> word = args.text(name);
-  const std::optional<double> value = word ? runner::finite_number(*word) : std::nullopt;
-  if (word && value.value_or(-1) < 0) args.reject(name, "a number such as " + example);
-  return value;
-}
-
-/// How outputs are judged.
-void read_judging_options(const Arguments& args, fuzz::Setup& setup) {
-  setup.convention = {protocol_of(args), quantity(args, "full-score", "100")};
-  runner::Matching& matching = setup.matching;
-  matching.tolerance = quantity(args, "tolerance", "1e-6").value_or(matching.tolerance);
-  matching.ignore_case |= args.has("ignore-case");
-  matching.layout =
-      static_cast<runner::Layout>(args.choice("compare", {"tokens", "lines", "exact"}).value_or(0));
-  setup.cross_checks = args.has("cross-check") && setup.introspects && setup.engines.size() > 1;
-  if (args.is_flag("cross-check") && setup.introspects &&
-      (setup.engines.size() < 2 || setup.checker || setup.interactor)) {
-    throw UsageError(setup.engines.size() < 2
-                         ? "--cross-check needs two or more of --engine"
-                         : "--cross-check compares outputs, which a checker or an interactor judges already");
-  }
-  for (const char* option : {"input-file", "output-file"}) {
-    if (setup.interactor && args.has(option))
-      throw UsageError(
-          fmt::format("--{} does not go with --interactor, which talks over stdin and stdout", option));
-  }
-  if (setup.interactor && setup.checker && setup.convention.protocol == runner::Protocol::kattis)
-    throw UsageError("a Kattis interactor leaves no output for a --checker to judge; give only --interactor");
 }
 
 std::string folder_name(const std::filesystem::path& folder) {
@@ -77,12 +38,22 @@ std::string folder_name(const std::filesystem::path& folder) {
   return own.empty() ? "problem" : own;
 }
 
+/// The comments that start with TODO or GUESS.
+size_t count_open_marks(const std::string& spec) {
+  return std::ranges::count_if(runner::split_lines(spec), [](std::string_view line) {
+    return line.find("# TODO") != std::string_view::npos || line.find("# GUESS") != std::string_view::npos;
+  });
+}
+
 /// A file of another name may be an input or a program whose PROBLEM was forgotten. An input of numbers even
 /// parses, as lines of literals.
-spec::Spec read_spec(const std::filesystem::path& path) {
+spec::Spec read_spec(const std::filesystem::path& path, const std::string& program) {
   if (is_spec_name(path)) return spec::Spec::parse(runner::read_file(path), path);
   const std::string hint = fmt::format(
-      "{} was taken for the PROBLEM, which comes first: a built-in name or a .spec file", path.string());
+      "{} was taken for the PROBLEM, which comes first: a built-in name, a .spec file or a statement. To "
+      "draft a spec "
+      "from this file, run:\n  {} draft {} -o problem.spec",
+      path.string(), program, fuzz::shell_word(path.string()));
   try {
     spec::Spec spec = spec::Spec::parse(runner::read_file(path), path);
     if (!spec.fields.empty()) return spec;
@@ -92,7 +63,81 @@ spec::Spec read_spec(const std::filesystem::path& path) {
   throw UsageError(hint);
 }
 
-fuzz::Setup read_problem(const Host& host, const std::string& argument) {
+}  // namespace
+
+void Invocation::pick() {
+  picks_ = pick_files(args);
+  std::vector<std::string> said = picks_.said;
+  if (const Samples& samples = picks_.samples; !samples.all.empty()) {
+    said.push_back(fmt::format("{} from {}{}", counted(samples.all.size(), "sample"),
+                               samples.places[0].lexically_normal().string(),
+                               samples.places.size() > 1 ? " and others" : ""));
+  }
+  if (!said.empty()) note(fmt::format("picked {}", fmt::join(said, ", ")));
+  if (picks_.samples.interactive && !args.has("interactor"))
+    throw UsageError("this problem is interactive, so it needs an --interactor");
+}
+
+fuzz::Setup Invocation::no_problem(bool required) {
+  // A spec from samples alone is a guess, which is not made unasked.
+  const Samples samples =
+      picks_.name.empty() && command != "replay" && command != "test" ? shared_samples("") : picks_.samples;
+  std::string hint = fmt::format("{} draft", program);
+  for (const std::filesystem::path& place : samples.places) hint += " " + fuzz::shell_word(place.string());
+  hint = fmt::format("To draft a spec from {}, run:\n  {}{} -o {}",
+                     samples.all.empty() ? "the statement" : "the samples, or better the statement too", hint,
+                     samples.all.empty() ? " STATEMENT" : "",
+                     fuzz::shell_word((picks_.name.empty() ? "problem" : picks_.name) + ".spec"));
+  if (required)
+    throw UsageError(command + " needs a PROBLEM: a built-in name, a .spec file or a statement. " + hint);
+  if (command == "fuzz" && !samples.all.empty())
+    note("With no spec, a failing case cannot be minimised. " + hint);
+  fuzz::Setup setup;
+  setup.name = picks_.name.empty() ? "custom" : spec::printable(picks_.name);
+  if (args.has("corpus") && fuzz::Corpus::exists(*args.text("corpus")))
+    setup.name = fuzz::Corpus::open(*args.text("corpus")).problem();
+  // The command that replays a finding has no other way to know the corpus.
+  if (!picks_.name.empty() && !args.has("corpus")) args.add("corpus", fuzz::Corpus::default_root(setup.name));
+  // A contest's usual limit, where a folder of its kind was picked.
+  if (!picks_.name.empty() || command == "test")
+    setup.limits.cpu_seconds = picks_.samples.seconds.value_or(spec::JudgeLimits().seconds);
+  setup.limits.memory_bytes = picks_.samples.memory_bytes.value_or(setup.limits.memory_bytes);
+  return setup;
+}
+
+fuzz::Setup Invocation::draft_problem(const std::filesystem::path& statement, bool required) {
+  const std::string text = runner::read_file(statement);
+  Samples& samples = picks_.samples;
+  if (picks_.name.empty()) samples = own_samples(statement.parent_path(), statement.stem());
+  draft::Draft made;
+  try {
+    made = draft::make({statement, text, samples.all, samples.seconds, samples.memory_bytes});
+  } catch (const std::runtime_error& error) {
+    if (required || command != "test") throw;
+    note(fmt::format("going on without a spec: {}", error.what()));
+    for (draft::Sample& sample : draft::samples_in(statement, text)) samples.add(std::move(sample));
+    return no_problem(false);
+  }
+  for (draft::Sample& sample : made.samples) samples.add(std::move(sample));
+  if (made.needs_interactor && !args.has("interactor"))
+    throw UsageError(
+        statement.string() +
+        " is an interactive problem, so it needs an --interactor and a spec of that one's input");
+  const size_t open = made.unread.size() + made.guesses.size();
+  note(fmt::format("drafted a spec from {}{}; to see or edit it, run: {} draft {}", statement.string(),
+                   open == 0 ? "" : fmt::format(", with {} unread or guessed", counted(open, "point")),
+                   program, fuzz::shell_word(statement.string())));
+  if (made.needs_checker && !args.has("checker"))
+    add_caveat(
+        "The statement allows several answers, and there is no --checker, so an output that differs may be "
+        "right.");
+  return fuzz::setup_for(spec::printable(problem_name_of(statement)),
+                         spec::Spec::parse(made.spec, "the draft of " + statement.string()));
+}
+
+fuzz::Setup Invocation::read_problem(const std::string& argument, bool required) {
+  if ((builtin_ = find_builtin(host, argument)) != nullptr)
+    return fuzz::setup_for(argument, spec::Spec::parse(std::string(builtin_->spec), argument + ".spec"));
   std::error_code unreadable;
   std::filesystem::path path = argument;
   if (std::filesystem::is_directory(path, unreadable)) path /= kFolderSpec;
@@ -107,18 +152,28 @@ fuzz::Setup read_problem(const Host& host, const std::string& argument) {
     throw UsageError(fmt::format("unknown problem {}, and no such file; give {}or the path of a .spec file",
                                  spec::quoted_token(argument), known));
   }
-  spec::Spec spec = read_spec(path);
+  spec_file_ = path;
   const std::string name = path.filename() == kFolderSpec
                                ? folder_name(path.has_parent_path() ? path.parent_path() : ".")
                                : path.stem().string();
-  return fuzz::setup_for(spec::printable(name), std::move(spec));
+  try {
+    return fuzz::setup_for(spec::printable(name), read_spec(path, program));
+  } catch (const spec::SpecError& error) {
+    if (command != "test") throw;
+    warn(std::string("going on without the spec: ") + error.what());
+    return no_problem(false);
+  } catch (const UsageError&) {
+    // Copied text is a statement if it has samples, which neither a spec nor an input has.
+    if (!is_named_as_statement(path) &&
+        (path.extension() != ".txt" || draft::samples_in(path, runner::read_file(path)).empty()))
+      throw;
+  }
+  return draft_problem(path, required);
 }
-
-}  // namespace
 
 fuzz::Setup Invocation::problem(bool required) {
   std::vector<std::string>& words = args.positional;
-  const bool optional = !required || args.has("problem");
+  const bool optional = !required || args.has("problem") || !picks_.name.empty();
   if (!host.pair && !words.empty() && (!optional || names_a_problem(host, words[0]))) {
     problem_argument_ = words[0];
     words.erase(words.begin());
@@ -126,21 +181,9 @@ fuzz::Setup Invocation::problem(bool required) {
   const std::string argument =
       problem_argument_.empty() ? args.text("problem").value_or("") : problem_argument_;
   if (args.is_flag("problem")) problem_argument_ = argument;
-  fuzz::Setup setup;
-  if (host.pair) {
-    setup = *host.pair;
-  } else if ((builtin_ = find_builtin(host, argument)) != nullptr) {
-    setup = fuzz::setup_for(argument, spec::Spec::parse(std::string(builtin_->spec), argument + ".spec"));
-  } else if (!argument.empty()) {
-    setup = read_problem(host, argument);
-    spec_file_ = setup.spec->document->source->name;
-  } else if (required) {
-    throw UsageError(command + " needs a PROBLEM: a built-in name or a .spec file");
-  } else {
-    setup.name = fuzz::Corpus::exists(args.text("corpus").value_or("")) && args.has("corpus")
-                     ? fuzz::Corpus::open(*args.text("corpus")).problem()
-                     : "custom";
-  }
+  fuzz::Setup setup = host.pair          ? *host.pair
+                      : argument.empty() ? no_problem(required)
+                                         : read_problem(argument, required);
   setup.clock = host.clock;
   setup.tally = tally_;
   setup.corpus = corpus_root(setup);
@@ -154,95 +197,16 @@ fuzz::Setup Invocation::problem(bool required) {
     setup.spec = std::make_shared<const spec::Spec>(setup.spec->narrowed(*where));
   if (!setup.spec) return setup;
   for (const std::string& warning : setup.spec->warnings) warn(warning);
+  if (const size_t marks = count_open_marks(setup.spec->text()); marks > 0 && !args.has("validator")) {
+    caveats_.push_back(fmt::format("This input may be invalid: the spec still has {} marked TODO or GUESS.",
+                                   counted(marks, "line")));
+  }
   if (setup.spec->visible && args.has("validator")) {
     spec::Spec vouched = *setup.spec;
     vouched.vouched = true;
     setup.spec = std::make_shared<const spec::Spec>(std::move(vouched));
   }
   return setup;
-}
-
-runner::Program Invocation::program_from(const std::string& argument) const {
-  return host.program(argument, {args.text("cxx").value_or(""), args.text("cxxflags").value_or("")});
-}
-
-void Invocation::add_programs(fuzz::Setup& setup, bool needs_engine) const {
-  for (const std::string& engine : args.list("engine")) setup.engines.push_back(program_from(engine));
-  const std::pair<const char*, std::optional<runner::Program>*> programs[] = {
-      {"oracle", &setup.oracle},         {"reference", &setup.reference}, {"checker", &setup.checker},
-      {"interactor", &setup.interactor}, {"validator", &setup.validator}, {"generator", &setup.generator}};
-  for (const auto& [option, program] : programs) {
-    if (const auto argument = args.text(option)) *program = program_from(*argument);
-  }
-  if (builtin_ != nullptr) {
-    if (setup.interactor)
-      throw UsageError(setup.name + " is not an interactive problem, so it takes no --interactor");
-    setup.seeds = builtin_->seeds();
-    if (!setup.oracle)
-      setup.oracle = runner::Program::from_function("built-in oracle", builtin_->solve_naively);
-    if (setup.engines.empty() && needs_engine) {
-      setup.engines.push_back(
-          runner::Program::from_source("built-in " + setup.name + " engine", builtin_->engine_source));
-    } else if (!setup.reference) {
-      setup.reference = runner::Program::from_function("built-in engine", builtin_->solve);
-    }
-  }
-  if (setup.engines.empty() && needs_engine)
-    throw UsageError(command + " needs a program to test: give --engine PROGRAM");
-
-  read_judging_options(args, setup);
-  if (const auto tier = args.choice("runner", {"auto", "snapshot", "fork-server", "spawn"}))
-    setup.run.tier = static_cast<runner::Tier>(*tier);
-  setup.run.input_file = args.text("input-file").value_or("");
-  setup.run.output_file = args.text("output-file").value_or("");
-  setup.limits.cpu_seconds = args.seconds("time-limit").value_or(setup.limits.cpu_seconds);
-  if (setup.limits.cpu_seconds > 86400) args.reject("time-limit", "at most a day");
-  setup.limits.memory_bytes = args.bytes("memory-limit").value_or(setup.limits.memory_bytes);
-  setup.limits.output_bytes = args.bytes("output-limit").value_or(setup.limits.output_bytes);
-  setup.sanitize = !args.has("no-sanitize");
-  if (const auto where = args.text("oracle-where"))
-    setup.oracle_domain =
-        std::make_shared<const spec::Spec>(setup.whole_spec()->narrowed(*where, "--oracle-where"));
-  setup.replay_command = replay_command();
-  setup.replay_names_engine = args.is_flag("engine") || setup.engines.size() > 1;
-}
-
-std::optional<runner::Validator> Invocation::validator() {
-  std::optional<runner::Validator> validator;
-  if (const auto argument = args.text("validator"))
-    building([&] { validator.emplace(program_from(*argument), protocol_of(args)); });
-  return validator;
-}
-
-std::string Invocation::replay_command(bool reference_on_trial) const {
-  std::string text = fuzz::shell_word(program) + " replay";
-  if (!problem_argument_.empty())
-    text += " " + fuzz::shell_word((problem_argument_.starts_with('-') ? "./" : "") + problem_argument_);
-  for (const std::string option : kJudgingOptions) {
-    if (args.is_flag(option) && !(reference_on_trial && option == "reference"))
-      text += fuzz::shell_option(option, *args.text(option));
-  }
-  for (const std::string option : kJudgingSwitches) text += args.is_flag(option) ? " --" + option : "";
-  return text;
-}
-
-void Invocation::build(const fuzz::Setup& setup, bool checking, bool coverage) {
-  building([&] {
-    setup.build();
-    std::vector<runner::BuildJob> jobs = checking ? setup.checking_builds() : std::vector<runner::BuildJob>();
-    for (const runner::Program& engine : setup.engines) {
-      if (coverage) jobs.push_back({engine, runner::Variant::coverage});
-    }
-    try {
-      runner::build_all(jobs);
-    } catch (const runner::CompileError& error) {
-      warn(std::string("going on without a sanitizer, poisoned or coverage build: ") + error.what());
-    }
-  });
-}
-
-std::filesystem::path Invocation::corpus_root(const fuzz::Setup& setup) const {
-  return args.text("corpus").value_or(fuzz::Corpus::default_root(setup.name));
 }
 
 }  // namespace lockstep::cli

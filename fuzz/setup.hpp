@@ -21,7 +21,8 @@ struct Setup {
   std::shared_ptr<const spec::Spec> spec;
   /// If set, the oracle is asked only about cases that this narrower spec accepts.
   std::shared_ptr<const spec::Spec> oracle_domain;
-  std::vector<std::string> seeds;  ///< cases to start from, besides the corpus's
+  std::vector<std::string> seeds;    ///< cases to start from, besides the corpus's
+  std::vector<std::string> samples;  ///< valid cases that a search judges first
 
   std::vector<runner::Program> engines;
   std::optional<runner::Program> oracle;

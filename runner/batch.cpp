@@ -154,6 +154,7 @@ std::uint32_t BatchExecutor::collect(std::uint32_t count, const Budget& budget, 
     outcome.status = Status::ok;
     outcome.site.clear();
     outcome.detail.clear();
+    outcome.errors.clear();
     outcome.wrote.clear();
     outcome.exit_code = 0;
     outcome.peak_memory = 0;

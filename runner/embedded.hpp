@@ -10,5 +10,6 @@ std::string_view runner_allocation();
 std::string_view runner_preload();
 std::string_view runner_fork_server();
 std::string_view runner_first_read();
+std::string_view runner_debug();
 std::string_view runner_java_host();
 }  // namespace lockstep::embedded

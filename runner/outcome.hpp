@@ -59,6 +59,7 @@ struct Outcome {
   // "heap-buffer-overflow at sol.cpp:41", "assertion at sol.cpp:7", "IndexError at sol.py:3".
   std::string site;
   std::string detail;  // a report cut down, or the end of stderr; unescaped, at most 2 kB
+  std::string errors;  // the end of stderr, likewise; a snapshot keeps it only for a run that is not ok
   std::string wrote;   // if the output is empty: a file that it made in its working directory
   int exit_code = 0;   // 128 + the signal, if one ended the program
   // Exact from run_fresh(). From run(), the time is an estimate and the memory may be 0 (not measured).

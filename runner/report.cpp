@@ -277,11 +277,12 @@ void Reporter::conclude(const Ending& ending, const Budget& budget, std::string_
   outcome.cpu_seconds = ending.cpu_seconds;
   outcome.peak_memory = ending.peak_memory;
   outcome.site.clear();
-  outcome.detail = ending.overslept ? "the program was asleep, or waiting for something" : cut_down(errors);
+  outcome.errors = cut_down(errors);
   if (!directory_.empty()) {
-    erase_all(outcome.detail, directory_ + "/source/");
-    erase_all(outcome.detail, directory_ + "/");
+    erase_all(outcome.errors, directory_ + "/source/");
+    erase_all(outcome.errors, directory_ + "/");
   }
+  outcome.detail = ending.overslept ? "the program was asleep, or waiting for something" : outcome.errors;
   outcome.status = ending.stopped;
   if (outcome.status != Status::ok) return;
 

@@ -8,12 +8,12 @@ cmake_arguments=()
 
 build_packages=(g++ binutils clang libclang-rt-dev cmake ninja-build librapidcheck-dev
   libboost-program-options-dev libfmt-dev nlohmann-json3-dev libxxhash-dev libpugixml-dev libyaml-cpp-dev
-  libzip-dev libxml2-dev libmd4c-dev libmd4c-html0-dev libre2-dev pkg-config)
+  libzip-dev libxml2-dev libmd4c-dev libmd4c-html0-dev libre2-dev pkg-config libevent-dev)
 # shellcheck disable=SC2034
 test_packages=(libgtest-dev libgmock-dev git patch python3 file dpkg-dev procps zip jq xxhash libxml2-utils llvm)
 # A few tests need these, and are skipped without them.
 # shellcheck disable=SC2034
-optional_packages=(default-jdk-headless rustc chromium)
+optional_packages=(default-jdk-headless rustc chromium gdb)
 
 say() { printf 'lockstep: %s\n' "$*" >&2; }
 

@@ -7,6 +7,7 @@
 #include "cli/command.hpp"
 #include "cli/format.hpp"
 #include "fuzz/judge/conclusion.hpp"
+#include "fuzz/judge/hint.hpp"
 #include "fuzz/judge/introspection.hpp"
 #include "fuzz/search/campaign.hpp"
 #include "fuzz/search/sources.hpp"
@@ -22,6 +23,7 @@ constexpr Option kFuzzOptions[] = {
     {"without", "SOURCES", "leaves out these sources of cases, such as max,comparisons"},
     {"minimise-time", "TIME", "the most to spend on minimising one finding (default: 10s)"},
     {"lines", "", "lists the engine's lines that never ran"},
+    {"watch", "", "starts again whenever a program or the spec is saved"},
 };
 
 std::string status_text(const fuzz::Progress& progress, const fuzz::CampaignOptions& options) {
@@ -156,6 +158,34 @@ fuzz::CampaignOptions campaign_options(const Invocation& call) {
   return options;
 }
 
+/// The samples are the first cases, and the first test of the spec and of the trusted programs.
+void take_samples(Invocation& call, fuzz::Setup& setup) {
+  const std::vector<draft::Sample>& samples = call.picks().samples.all;
+  if (samples.empty() || !setup.spec || setup.interactor) return;
+  fuzz::Setup trial = setup;
+  trial.tally = fuzz::make_shared_between_processes<fuzz::Tally>();
+  fuzz::Judge judge(trial);
+  for (const draft::Sample& sample : samples) {
+    spec::Case input;
+    if (!spec::Reader(*setup.whole_spec()).try_read(sample.input, input)) {
+      call.warn("the spec rejects the sample " + sample.name + "; `validate` says why");
+      continue;
+    }
+    setup.seeds.push_back(setup.samples.emplace_back(spec::print(*setup.spec, input)));
+    const fuzz::Answer own = sample.answer ? judge.answer(sample.input, 1) : fuzz::Answer();
+    const auto failure =
+        !own ? std::nullopt
+             : fuzz::failure_in(judge.assess(0, runner::Variant::plain, sample.input, {.output = own.text},
+                                             {fuzz::Answer::Source::file, sample.answer.value_or("")}));
+    if (!failure) continue;
+    const std::string hint =
+        failure->difference ? fuzz::hint_for(setup, sample.answer.value_or(""), own.text) : "";
+    call.add_caveat(
+        fmt::format("The {} differs from the answer of {}, so it may be the one that is wrong. {}",
+                    to_string(own.source), sample.name, hint));
+  }
+}
+
 int run_fuzz(Invocation& call) {
   fuzz::Setup setup = call.problem(!call.args.has("generator"));
   call.expect_positional(0, 0, "");
@@ -175,6 +205,7 @@ int run_fuzz(Invocation& call) {
   const bool waits = options.keep_going || options.strategy == fuzz::Strategy::coverage ||
                      options.seconds <= 5 || call.args.has("runs");
   call.build(setup, waits, waits && guidable && options.strategy != fuzz::Strategy::random);
+  take_samples(call, setup);
   call.note(
       fmt::format("fuzzing {} with seed {} on {}", setup.name, options.seed, counted(options.jobs, "core")));
 
@@ -216,11 +247,12 @@ int run_fuzz(Invocation& call) {
 }  // namespace
 
 const Command kFuzz{"fuzz",
-                    "PROBLEM",
+                    "PROBLEM [PROGRAM [ORACLE]]",
                     "Searches for a case on which an engine fails, minimises it and saves it.",
                     "fuzz my.spec --engine sol.cpp --oracle brute.cpp",
                     kFuzzOptions,
                     true,
-                    run_fuzz};
+                    run_fuzz,
+                    true};
 
 }  // namespace lockstep::cli

@@ -190,6 +190,7 @@ const Command kHunt{"hunt",
                     "hunt my.spec --engine sol.cpp -o slow.in",
                     kHuntOptions,
                     false,
-                    run_hunt};
+                    run_hunt,
+                    true};
 
 }  // namespace lockstep::cli

@@ -110,6 +110,7 @@ const Command kMinimise{"minimise",
                         "minimise candy test17.in --engine sol.cpp -o small.in",
                         kMinimiseOptions,
                         true,
-                        run_minimise};
+                        run_minimise,
+                        true};
 
 }  // namespace lockstep::cli

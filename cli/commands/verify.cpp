@@ -76,6 +76,7 @@ const Command kVerify{"verify",
                       "verify rotation --engine sol.cpp --where \"Q <= 2, K <= 3, r <= 2\"",
                       kVerifyOptions,
                       true,
-                      run_verify};
+                      run_verify,
+                      true};
 
 }  // namespace lockstep::cli

@@ -49,6 +49,7 @@ std::string to_record(const Finding& finding) {
                             {"actual", kept_text(difference->actual)}};
   }
   if (!failure.hint.empty()) record["hint"] = failure.hint;
+  if (!failure.errors.empty()) record["stderr"] = kept_text(failure.errors);
   if (!failure.dialogue.empty()) record["dialogue"] = kept_text(failure.dialogue);
   for (const ShownRun& run : failure.runs) {
     record["runs"].push_back({{"title", kept_text(run.title)}, {"output", kept_text(run.output)}});
@@ -91,6 +92,7 @@ Finding from_record(std::string_view text) {
       failure.difference = {found->at("token"), found->at("line"), found->at("expected"),
                             found->at("actual")};
     }
+    take("stderr", failure.errors);
     take("hint", failure.hint);
     take("dialogue", failure.dialogue);
     for (const auto& run : record.value("runs", nlohmann::json::array())) {

@@ -209,10 +209,12 @@ Decision Introspection::confirm(std::string_view input, const Failure& suspicion
   Probes probes = plan(check, suspicion.engine, input, true);
   // The runs take turns, so that a program that is seeded from the clock cannot seem steady in each.
   const Timer timer(setup_.clock, 0.1);
+  std::string errors;
   for (int round = 0; round < kLeastRounds || (round < kMostRounds && !timer.expired()); ++round) {
     for (Probe& probe : probes) {
       const std::optional<std::string> output = run(probe, input, true);
       if (round == 0) probe.output = output;
+      if (&probe == probes.data()) errors = outcomes_[0].errors;
       if (!output || !probe.output || are_alike(*output, *probe.output, setup_.matching)) continue;
       if (check == Check::other_build && probe.variant == runner::Variant::plain) continue;
       ++unsteady_[suspicion.engine];
@@ -228,6 +230,7 @@ Decision Introspection::confirm(std::string_view input, const Failure& suspicion
   if (!failure)
     return Undecided{Doubt::unrepeated, setup_.engines[suspicion.engine].name() +
                                             " seemed to be contradicted, but that would not repeat"};
+  failure->errors = errors;
   if (check != Check::other_engines || setup_.cross_checks) return *failure;
   std::string words =
       "the engines disagree, and nothing says which is right; --cross-check makes that a finding";

@@ -98,7 +98,8 @@ struct Failure {
   std::optional<std::string> answer;
   Answer::Source answered_by = Answer::Source::none;
   std::optional<runner::Difference> difference;
-  std::string hint;  ///< the setting or the checker under which the output may be right
+  std::string hint;    ///< the setting or the checker under which the output may be right
+  std::string errors;  ///< the end of the engine's stderr, unless `detail` is that
   std::string dialogue;
   std::vector<ShownRun> runs;
 

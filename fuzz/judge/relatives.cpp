@@ -16,7 +16,7 @@ std::vector<size_t> order_of(size_t count, size_t way, spec::Random& random) {
   std::vector<size_t> order(count);
   std::iota(order.begin(), order.end(), 0);
   if (way == 0) std::ranges::reverse(order);
-  if (way == 1 && count > 0) std::ranges::rotate(order, order.begin() + 1);
+  if (way == 1 && count > 0) std::rotate(order.begin(), order.begin() + 1, order.end());
   for (size_t i = count; way == 2 && i > 1; --i) std::swap(order[i - 1], order[random.below(i)]);
   return order;
 }

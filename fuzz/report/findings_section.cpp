@@ -71,6 +71,7 @@ Html finding_card(const FindingGroup& group) {
   }
   if (failure.difference || (!failure.output.empty() && failure.runs.empty()))
     panes += pane("Engine's output", output(failure.output));
+  if (!failure.errors.empty()) panes += pane("Engine's stderr", listing(failure.errors, 0));
   if (!failure.dialogue.empty()) panes += pane("Dialogue", listing(failure.dialogue, 0));
   for (const ShownRun& run : failure.runs) {
     if (run.input) panes += pane("Input: " + run.title, listing(*run.input, 0));

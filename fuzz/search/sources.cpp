@@ -76,9 +76,15 @@ class StoredSource : public Source {
       load_case(worker.setup, path, worker.judge.journal.warn, unused);
   }
 
-  bool has_cases() override { return next_ < paths_.size(); }
+  bool has_cases() override { return next_ < worker_.setup.samples.size() + paths_.size(); }
   void draw(size_t /*count*/, CaseList& out) override {
-    if (!load_case(worker_.setup, paths_[next_++], worker_.judge.journal.warn, out.add())) out.clear();
+    const Setup& setup = worker_.setup;
+    const size_t index = next_++;
+    const bool read =
+        index < setup.samples.size()
+            ? read_case(setup, setup.samples[index], "a sample", out.add())
+            : load_case(setup, paths_[index - setup.samples.size()], worker_.judge.journal.warn, out.add());
+    if (!read) out.clear();
   }
   void restart() override { next_ = 0; }
 

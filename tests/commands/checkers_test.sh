@@ -1,5 +1,5 @@
 # Problems with several right answers: hints, ways to compare, scores, and trying a checker.
-# shellcheck shell=bash disable=SC2154
+# shellcheck shell=bash disable=SC2154,SC2016
 
 # differ ANSWER OUTPUT CODES OPTION...: replays an engine that prints OUTPUT against an answer file.
 differ() {

@@ -1,5 +1,5 @@
 # Dialogues: who is blamed, deadlocks, and every command with an interactor.
-# shellcheck shell=bash disable=SC2154
+# shellcheck shell=bash disable=SC2154,SC2016
 
 guess=$root/examples/interactive/guess
 guessing=("$guess" --interactor "$guess/interactor.cpp" --seed 1)
