@@ -5,11 +5,11 @@ find_package(nlohmann_json REQUIRED)
 find_library(LOCKSTEP_LIBZIP zip REQUIRED)
 find_library(LOCKSTEP_YAML_CPP yaml-cpp REQUIRED)
 
+file(GLOB parts CONFIGURE_DEPENDS */*.cpp)
+list(FILTER parts EXCLUDE REGEX "_main.cpp$")
 lockstep_library(testset
-  SOURCES hunt/breeder.cpp hunt/evolution.cpp hunt/hunt.cpp hunt/queries.cpp
-          cpp_tokens.cpp mutants.cpp recipes.cpp pool.cpp stream.cpp opponent.cpp cover.cpp selection.cpp
+  SOURCES ${parts} cpp_tokens.cpp mutants.cpp recipes.cpp pool.cpp stream.cpp opponent.cpp cover.cpp selection.cpp
           gather.cpp attack.cpp probing.cpp testset.cpp
-          package/formats.cpp package/kattis.cpp package/validator.cpp package/directory.cpp
   LIBS lockstep_fuzz ${LOCKSTEP_LIBZIP} ${LOCKSTEP_YAML_CPP})
 target_link_libraries(lockstep_testset PRIVATE $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 # The time goes to the generators and to users' programs.
