@@ -54,6 +54,9 @@ void Follower::follow(const Profile& profile) {
     } else if (field.at_least != kNone && !role.is_axis() && span.right != nullptr) {
       way.draw = span.right;
     }
+    way.is_plain = profile.fields[field.id].reach >= spec::kInfinity && role.kind != Role::Kind::size &&
+                   !role.climbs && !role.chain && role.ties.empty() && !way.deals && way.tree == nullptr &&
+                   way.noise == 0;
   }
 }
 
@@ -337,11 +340,20 @@ Int Follower::choose(Walk& walk, const Field& field, const spec::Offer& offer, i
   return offer.phase + offer.step * (previous_[field.id] = choose(walk, field, whole, attempt));
 }
 
-// This runs once for every value of every case.
-[[gnu::flatten]] Int Follower::value(Walk& walk, const Field& field, const spec::Offer& offer, int attempt) {
+[[gnu::noinline, gnu::flatten]] Int Follower::any_value(Walk& walk, const Field& field,
+                                                        const spec::Offer& offer, int attempt) {
   if (offer.step > 1 && roles_[field.id].kind != Role::Kind::size) [[unlikely]]
     return stepped(walk, field, offer, attempt);
   return recent_[seen_++ % recent_.size()] = previous_[field.id] = choose(walk, field, offer, attempt);
+}
+
+// This runs once for every value of every case.
+[[gnu::flatten]] Int Follower::value(Walk& walk, const Field& field, const spec::Offer& offer, int attempt) {
+  const Way& way = ways_[field.id];
+  if (!way.is_plain || attempt > 0 || offer.step > 1 || offer.share >= 0 || planned_[field.id] != kBlank)
+    return any_value(walk, field, offer, attempt);
+  const Int value = offer.range.clamp(way.draw(draw(walk, field, offer.range)));
+  return recent_[seen_++ % recent_.size()] = previous_[field.id] = value;
 }
 
 size_t Follower::pick(Walk& walk, const Field& field, size_t count) {

@@ -42,7 +42,8 @@ class Follower : public spec::Chooser {
     Edge (*tree)(const Draw&) = nullptr;  ///< if it is a parent in a tree
     int follows = 0;                      ///< the field whose last value is Draw::previous
     uint32_t noise = 0;
-    bool deals = false;  ///< its values are uniform, and distinct along its array
+    bool deals = false;     ///< its values are uniform, and distinct along its array
+    bool is_plain = false;  ///< `draw` gets all that is on offer, and has the last word
   };
 
   Draw draw(spec::Walk& walk, const spec::Field& field, const Range& range);
@@ -52,6 +53,7 @@ class Follower : public spec::Chooser {
   std::optional<Int> deal(const Draw& d);
   Int parent(spec::Walk& walk, const spec::Field& field, const Draw& d);
   Int stepped(spec::Walk& walk, const spec::Field& field, const spec::Offer& offer, int attempt);
+  Int any_value(spec::Walk& walk, const spec::Field& field, const spec::Offer& offer, int attempt);
   Int choose(spec::Walk& walk, const spec::Field& field, const spec::Offer& offer, int attempt);
   void prepare_graph(spec::Walk& walk, const spec::Node& line, const spec::EdgeFields& edge);
   void plan_edge(spec::Walk& walk, const spec::Node& line, const spec::EdgeFields& edge);

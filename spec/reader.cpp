@@ -299,7 +299,7 @@ class Reader::Pass {
     return field.is_string() ? walk_.texts[field.id] : slot;
   }
 
-  void check(const Field& field) {
+  [[gnu::always_inline]] void check(const Field& field) {
     if (counting_) return;
     const Int slot = walk_.slots[field.id];
     if (!walk_.range(field).contains(slot)) fail(out_of_bounds(walk_, field, scanner_.token()));

@@ -67,21 +67,24 @@ class BalancedRule : public CopyableRule<BalancedRule> {
   /// Keeps each character that can stay. One letter throughout becomes the deepest sequence.
   void shape(Walk& walk, int /*site*/, char* text, size_t length) override {
     if (walk.invented && has_brackets() && walk.random.one_in(2)) sketch(walk.random, text, length);
-    std::string due(length + 2, '\0');
+    // As far as the compiler knows, a store to the text may change any member, but no local.
+    std::string stack(length + 2, '\0');
+    char* const due = stack.data();
+    const bool can_open = has_brackets();
     size_t depth = 0;
     for (size_t i = 0; i < length; ++i) {
       const char c = text[i];
       const size_t spare = length - i - depth;
       if (spare > 0 && partner_of(c) == 0) continue;
-      const bool may_open = spare > 1 && has_brackets();
+      const bool may_open = spare > 1 && can_open;
       if (depth == 0 && !may_open) {
         text[i] = others_.empty() ? walk.spec.fields[field_].alphabet[0] : others_[0];
         continue;
       }
       const int closes = int{depth > 0} & (int{is_closer(c)} | int{!may_open});
-      const char choices[] = {as_opener_[static_cast<unsigned char>(c)], due[depth]};
-      text[i] = choices[closes];
-      due[depth + 1] = partner_of(choices[0]);
+      const char opener = as_opener_[static_cast<unsigned char>(c)];
+      text[i] = static_cast<char>(opener ^ ((opener ^ due[depth]) & -closes));
+      due[depth + 1] = partner_of(opener);
       depth += 1 - 2 * closes;
     }
   }
