@@ -8,6 +8,8 @@
 #include <algorithm>
 #include <cstring>
 
+#include "runner/processes.hpp"
+
 namespace lockstep::runner {
 namespace {
 
@@ -28,21 +30,24 @@ Status status_of(protocol::Ending ending) {
 
 class Snapshot : public BatchExecutor {
  public:
-  explicit Snapshot(Target& target) : BatchExecutor(target) {}
+  explicit Snapshot(Target& target, Words variables = {})
+      : BatchExecutor(target), variables_(std::move(variables)) {}
 
- private:
+ protected:
   Server start(const Link& link, bool is_new, const Budget& budget) override {
     if (is_new) {
-      keeper_.emplace(Keeper::Setup{.fds = {-1, -1, -1, target().counters.fd(), link.memory.fd(),
-                                            link.request_bell.get(), link.reply_bell.get()},
-                                    .environment = target().environment(protocol::kSnapshotMode)});
+      keeper_.emplace(
+          Keeper::Setup{.fds = {-1, -1, -1, target().counters.fd(), link.memory.fd(), link.request_bell.get(),
+                                link.reply_bell.get()},
+                        .environment = target().environment(protocol::kSnapshotMode) + variables_});
     }
     protocol::Channel& channel = link.channel();
     target().options.input_file.copy(channel.input_file, sizeof channel.input_file - 1);
     target().options.output_file.copy(channel.output_file, sizeof channel.output_file - 1);
     channel.either_way = target().options.either_way ? 1 : 0;
     const Words command = target().command(target().artifact.command, budget);
-    return {keeper_->start(command, {.stack_bytes = budget.stack_bytes}), keeper_->fd()};
+    return {keeper_->start(command, {.stack_bytes = budget.stack_bytes, .is_server = !variables_.empty()}),
+            keeper_->fd()};
   }
 
   protocol::Ended kill() override { return keeper_->kill(); }
@@ -52,10 +57,49 @@ class Snapshot : public BatchExecutor {
     return {channel.errors, std::min<std::size_t>(channel.errors_size, sizeof channel.errors)};
   }
 
+ private:
+  Words variables_;
   std::optional<Keeper> keeper_;
 };
 
+class SnapshotLauncher : public Launcher, private Snapshot {
+ public:
+  SnapshotLauncher(Target& target, const Words& variables) : Snapshot(target, variables) {}
+
+  bool begin(std::string_view input, const Budget& budget, const Words& /*args*/) override {
+    begin_batch({&input, 1}, budget);
+    replied_ = false;
+    if (has_replied(false)) eventfd_write(link().reply_bell.get(), 1);
+    return true;
+  }
+
+  std::array<int, 2> news() const override { return {link().reply_bell.get(), server().death_fd}; }
+
+  bool is_over(int which) override {
+    if (eventfd_t rings = 0; which == 0) eventfd_read(link().reply_bell.get(), &rings);
+    replied_ = which == 0 && has_replied(false);
+    return replied_ || which != 0;
+  }
+
+  Status look() override { return look_at_batch(); }
+  const Watchdog& watchdog() const override { return batch_watchdog(); }
+  int pid() const override { return server().pid; }
+
+  Executor::Result end(Status broken, Outcome& outcome) override {
+    Executor::Result result = end_batch(replied_, broken, &outcome);
+    if (outcome.ok()) outcome.detail = errors(link());
+    return result;
+  }
+
+ private:
+  bool replied_ = false;
+};
+
 }  // namespace
+
+std::unique_ptr<Launcher> make_snapshot_launcher(Target& target, const Words& variables) {
+  return std::make_unique<SnapshotLauncher>(target, variables);
+}
 
 std::unique_ptr<Executor> make_snapshot(Target& target) { return std::make_unique<Snapshot>(target); }
 
@@ -104,19 +148,28 @@ std::uint32_t BatchExecutor::submit(std::span<const std::string_view> inputs, co
   return count;
 }
 
-bool BatchExecutor::await(Watchdog& watchdog, Status& broken) {
-  protocol::Channel& channel = link_->channel();
-  while (channel.reply.must_sleep(batches_, sched_getcpu(), monotonic_nanoseconds)) {
-    const int ready = wait_readable({link_->reply_bell.get(), server_.death_fd}, watchdog.period());
+bool BatchExecutor::has_replied(bool may_spin) {
+  protocol::Bell& reply = link_->channel().reply;
+  return !reply.must_sleep(batches_, may_spin ? sched_getcpu() : reply.ringer_cpu, monotonic_nanoseconds);
+}
+
+Status BatchExecutor::look_at_batch() {
+  const protocol::Channel& channel = link_->channel();
+  // Starting up is not the first case's time, so it counts as a step of its own.
+  const auto progress = [&] { return __atomic_load_n(&channel.done, __ATOMIC_ACQUIRE) + channel.serving; };
+  const std::uint32_t before = progress();
+  const Status broken = watchdog_.look(before, channel.inherited_bytes);
+  return progress() == before ? broken : Status::ok;
+}
+
+bool BatchExecutor::await(Status& broken) {
+  while (!has_replied(true)) {
+    const int ready = wait_readable({link_->reply_bell.get(), server_.death_fd}, watchdog_.period());
     if (eventfd_t rings = 0; ready == 0) eventfd_read(link_->reply_bell.get(), &rings);
     if (ready == 1) return false;
     if (ready >= 0) continue;
-    // Starting up is not the first case's time, so it counts as a step of its own.
-    const auto progress = [&] { return __atomic_load_n(&channel.done, __ATOMIC_ACQUIRE) + channel.serving; };
-    const std::uint32_t before = progress();
-    broken = watchdog.look(before, channel.inherited_bytes);
-    if (broken != Status::ok && progress() == before) return false;
-    broken = Status::ok;
+    broken = look_at_batch();
+    if (broken != Status::ok) return false;
     tidy();
   }
   return true;
@@ -165,16 +218,26 @@ std::uint32_t BatchExecutor::collect(std::uint32_t count, const Budget& budget, 
   return i;
 }
 
-Executor::Result BatchExecutor::run(std::span<const std::string_view> inputs, const Budget& budget,
-                                    Outcome* outcomes) {
+void BatchExecutor::begin_batch(std::span<const std::string_view> inputs, const Budget& budget) {
   connect(inputs[0].size(), budget);
   server_.core = OneCore::bring(server_.pid, server_.core);
-  const std::uint32_t count = submit(inputs, budget);
-  Watchdog watchdog(server_.pid, Watchdog::Subject::server, budget);
-  watchdog.allow(budget.start_up_seconds);
+  budget_ = budget;
+  count_ = submit(inputs, budget);
+  watchdog_ = Watchdog(server_.pid, Watchdog::Subject::server, budget);
+  watchdog_.allow(budget.start_up_seconds);
+}
+
+Executor::Result BatchExecutor::run(std::span<const std::string_view> inputs, const Budget& budget,
+                                    Outcome* outcomes) {
+  begin_batch(inputs, budget);
   Status broken = Status::ok;
-  if (await(watchdog, broken)) {
-    const std::uint32_t ran = collect(count, budget, outcomes);
+  const bool replied = await(broken);
+  return end_batch(replied, broken, outcomes);
+}
+
+Executor::Result BatchExecutor::end_batch(bool replied, Status broken, Outcome* outcomes) {
+  if (replied) {
+    const std::uint32_t ran = collect(count_, budget_, outcomes);
     // The kernel's record of a process's peak cannot be taken back.
     if (ran == 0 || outcomes[ran - 1].status == Status::memory_limit) stop();
     return {ran, ran == 0 ? "it wrote over lockstep's memory" : "",
@@ -184,10 +247,10 @@ Executor::Result BatchExecutor::run(std::span<const std::string_view> inputs, co
   Ending ending{.wait_status = static_cast<int>(stop().wait_status)};
   throw_if_stopped();
   const protocol::Channel& channel = link_->channel();
-  const std::uint32_t ran = collect(count, budget, outcomes);
+  const std::uint32_t ran = collect(count_, budget_, outcomes);
   std::vector<Edge> edges;
   target_.counters.drain(edges);
-  if (ran == count || (ran > 0 && !outcomes[ran - 1].ok())) return {ran, ""};
+  if (ran == count_ || (ran > 0 && !outcomes[ran - 1].ok())) return {ran, ""};
   if (channel.serving == 0 && broken == Status::ok)
     return {ran, "its snapshot did not start, as where seccomp is denied"};
   if (channel.refused != 0) {
@@ -195,11 +258,11 @@ Executor::Result BatchExecutor::run(std::span<const std::string_view> inputs, co
     return {ran, (call == SYS_openat ? "it opens a file" : "it makes system call " + std::to_string(call)) +
                      ", which a snapshot cannot undo"};
   }
-  if (broken != Status::ok) ending.stop(broken, watchdog);
+  if (broken != Status::ok) ending.stop(broken, watchdog_);
   Outcome& outcome = outcomes[ran];
   outcome.output.clear();
   outcome.edges = std::move(edges);
-  target_.reporter.conclude(ending, budget, errors(*link_), outcome);
+  target_.reporter.conclude(ending, budget_, errors(*link_), outcome);
   if (outcome.ok()) {  // a function that called exit(0)
     outcome.status = Status::crash;
     outcome.site = "exit 0";

@@ -42,12 +42,22 @@ class BatchExecutor : public Executor {
 
   Target& target() const { return target_; }
   const Link& link() const { return *link_; }
+  const Server& server() const { return server_; }
+  const Watchdog& batch_watchdog() const { return watchdog_; }
+
+  // The steps of run(), for one who has something else to wait for too.
+  void begin_batch(std::span<const std::string_view> inputs, const Budget& budget);
+  // Whether the batch is done. If not, the reply bell will ring when it is.
+  bool has_replied(bool may_spin);
+  Status look_at_batch();
+  // If the server has not `replied`, it has died or has broken that limit.
+  Result end_batch(bool replied, Status broken, Outcome* outcomes);
 
  private:
   void connect(std::size_t input_size, const Budget& budget);
   std::uint32_t submit(std::span<const std::string_view> inputs, const Budget& budget);
   // False if the server died or broke a limit.
-  bool await(Watchdog& watchdog, Status& broken);
+  bool await(Status& broken);
   // Returns how many finished cases could be read.
   std::uint32_t collect(std::uint32_t count, const Budget& budget, Outcome* outcomes);
   protocol::Ended stop();
@@ -57,6 +67,10 @@ class BatchExecutor : public Executor {
   Server server_;
   Budget started_with_;
   std::uint32_t batches_ = 0;
+  // Of the batch in hand.
+  Budget budget_;
+  std::uint32_t count_ = 0;
+  Watchdog watchdog_{0, Watchdog::Subject::server, {}};
 };
 
 }  // namespace lockstep::runner

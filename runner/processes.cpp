@@ -1,3 +1,4 @@
+// The two tiers that give each case a process of its own: a spawn and a fork server.
 #include "runner/processes.hpp"
 
 #include <fcntl.h>

@@ -1,4 +1,4 @@
-// The two tiers that give each case a process of its own: a spawn and a fork server.
+// The tiers, in steps, so that two programs can run side by side.
 #pragma once
 
 #include <array>
@@ -29,5 +29,6 @@ class Launcher {
 // `variables` are added to the environment.
 std::unique_ptr<Launcher> make_spawner(Target& target, char mode, const Words& variables = {});
 std::unique_ptr<Launcher> make_forker(Target& target, const Words& command, const Words& variables = {});
+std::unique_ptr<Launcher> make_snapshot_launcher(Target& target, const Words& variables);
 
 }  // namespace lockstep::runner

@@ -129,8 +129,9 @@ class Runner::Impl {
 
   void skip_missing_tiers() {
     const Artifact& artifact = target_.artifact;
-    const bool has_snapshot = !target_.options.interactor &&
-                              (target_.function || artifact.snapshot || !artifact.reusing_command.empty());
+    // A reused interpreter keeps its streams, so it cannot take a dialogue's.
+    const bool has_snapshot = target_.function || artifact.snapshot ||
+                              (!artifact.reusing_command.empty() && !target_.options.interactor);
     if (tier_ == Tier::snapshot && !has_snapshot) tier_ = Tier::fork_server;
     if (tier_ == Tier::fork_server && artifact.fork_command.empty()) tier_ = Tier::spawn;
   }
@@ -157,7 +158,7 @@ class Runner::Impl {
 
   std::unique_ptr<Executor> make_executor() {
     if (target_.function) return make_function_host(target_);
-    if (target_.options.interactor) return make_served_dialogue(target_);
+    if (target_.options.interactor) return make_served_dialogue(target_, tier_);
     if (tier_ == Tier::fork_server) return make_fork_server(target_, target_.artifact.fork_command);
     if (target_.artifact.snapshot) return make_snapshot(target_);
     return make_fork_server(target_, target_.artifact.reusing_command);

@@ -18,17 +18,18 @@ constexpr double kFullPipeSeconds = 0.2;
 // One side of the dialogue.
 struct Party {
   std::unique_ptr<Launcher> launcher;
+  Tier tier = Tier::spawn;
   bool running = false;
   Outcome outcome;
 };
 
 class Dialogue : public Executor, public FreshExecutor {
  public:
-  Dialogue(Target& target, bool fresh)
+  Dialogue(Target& target, Tier tier)
       : target_(target),
         interactor_(target.options.interactor.value()),
-        fresh_(fresh),
-        overheard_(fresh || interactor_.overheard),
+        fresh_(tier == Tier::spawn),
+        overheard_(fresh_ || interactor_.overheard),
         jury_("interactor", interactor_.program, interactor_.convention),
         partner_{interactor_.program.recipe().artifact(Variant::plain, pin_),
                  {},
@@ -37,14 +38,7 @@ class Dialogue : public Executor, public FreshExecutor {
                  {"", ""}},
         wires_{Wire(jury_.path("to-interactor"), overheard_), Wire(jury_.path("to-engine"), overheard_)} {
     partner_.reporter = {partner_.artifact.directory, ""};
-    for (const Side side : {kEngineSide, kInteractorSide}) {
-      Target& own = target_of(side);
-      const Words variables{protocol::kWireVariables[0] + wires_[other(side)].listener_path(),
-                            protocol::kWireVariables[1] + wires_[side].speaker_path()};
-      parties_[side].launcher = fresh || own.artifact.fork_command.empty()
-                                    ? make_spawner(own, '-', variables)
-                                    : make_forker(own, own.artifact.fork_command, variables);
-    }
+    for (const Side side : {kEngineSide, kInteractorSide}) seat(side, tier);
   }
 
   void run(std::string_view input, const Budget& budget, const Words& /*args*/, Outcome& outcome) override {
@@ -66,6 +60,11 @@ class Dialogue : public Executor, public FreshExecutor {
       }
       wires_[side].close();
     }
+    if (std::exchange(interactor_refused_, false)) {
+      seat(kInteractorSide,
+           parties_[kInteractorSide].tier == Tier::snapshot ? Tier::fork_server : Tier::spawn);
+      return run(inputs, budget, outcomes);
+    }
     if (!refusal_.empty()) return {0, refusal_};
     conclude(outcomes[0]);
     return {1};
@@ -75,6 +74,24 @@ class Dialogue : public Executor, public FreshExecutor {
   static Side other(Side side) { return side == kEngineSide ? kInteractorSide : kEngineSide; }
   Target& target_of(Side side) { return side == kEngineSide ? target_ : partner_; }
 
+  void seat(Side side, Tier tier) {
+    Target& own = target_of(side);
+    if (tier == Tier::snapshot && !own.artifact.snapshot) tier = Tier::fork_server;
+    if (own.artifact.fork_command.empty()) tier = Tier::spawn;
+    const Words variables{protocol::kWireVariables[0] + wires_[other(side)].listener_path(),
+                          protocol::kWireVariables[1] + wires_[side].speaker_path()};
+    parties_[side].tier = tier;
+    parties_[side].launcher = tier == Tier::snapshot ? make_snapshot_launcher(own, variables)
+                              : tier == Tier::fork_server
+                                  ? make_forker(own, own.artifact.fork_command, variables)
+                                  : make_spawner(own, '-', variables);
+  }
+
+  void refuse(Side side, std::string why) {
+    refusal_ = std::move(why);
+    interactor_refused_ |= side == kInteractorSide;
+  }
+
   bool begin(const Budget& budget) {
     transcript_ = {};
     said_ = {};
@@ -82,12 +99,13 @@ class Dialogue : public Executor, public FreshExecutor {
     ruling_.reset();
     // Neither is charged for the time that it waits for the other.
     std::array<Budget, 2> budgets{budget, budget_of(kToolLimits, partner_)};
+    budgets[kInteractorSide].output_bytes = Limits().output_bytes;
     for (Wire& wire : wires_) wire.open();
     for (const Side side : {kInteractorSide, kEngineSide}) {
       budgets[side].sleep_seconds = std::numeric_limits<double>::infinity();
       parties_[side].running = parties_[side].launcher->begin("", budgets[side], {});
       if (parties_[side].running) continue;
-      refusal_ = "a fork server did not start";
+      refuse(side, "its fork server did not start");
       return false;
     }
     return true;
@@ -104,7 +122,7 @@ class Dialogue : public Executor, public FreshExecutor {
     Party& party = parties_[side];
     if (!std::exchange(party.running, false)) return;
     if (const Result result = party.launcher->end(broken, party.outcome); result.ran == 0)
-      refusal_ = result.refusal;
+      refuse(side, result.refusal);
     wires_[other(side)].abandon();
   }
 
@@ -145,6 +163,7 @@ class Dialogue : public Executor, public FreshExecutor {
   // that follows from it.
   void finish(Side side, Status broken) {
     end(side, broken);
+    if (!refusal_.empty()) return;
     const Outcome& engine = parties_[kEngineSide].outcome;
     if (side == kEngineSide) {
       if (engine.ok()) wires_[kEngineSide].close();
@@ -284,16 +303,17 @@ class Dialogue : public Executor, public FreshExecutor {
   std::array<std::uint64_t, 2> said_{};
   std::optional<Jury::Word> ruling_;  // once it is not the engine's own ending that counts
   std::string refusal_;
+  bool interactor_refused_ = false;
 };
 
 }  // namespace
 
 std::unique_ptr<FreshExecutor> make_fresh_dialogue(Target& target) {
-  return std::make_unique<Dialogue>(target, true);
+  return std::make_unique<Dialogue>(target, Tier::spawn);
 }
 
-std::unique_ptr<Executor> make_served_dialogue(Target& target) {
-  return std::make_unique<Dialogue>(target, false);
+std::unique_ptr<Executor> make_served_dialogue(Target& target, Tier tier) {
+  return std::make_unique<Dialogue>(target, tier);
 }
 
 }  // namespace lockstep::runner

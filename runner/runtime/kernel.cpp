@@ -12,7 +12,7 @@
 #include <cstring>
 
 #include "runner/runtime/pages.hpp"
-#include "runner/runtime/sys.hpp"
+#include "runner/runtime/wires.hpp"
 
 namespace lockstep::runner::runtime {
 namespace {
@@ -43,6 +43,7 @@ void Kernel::set_up(const Setup& setup) {
   starting_ = true;
   break_ = setup.heap_begin;
   mapped_ = setup.heap_end;
+  for (int fd = 0; fd < 2; ++fd) wires_[fd] = find_variable(protocol::kWireVariables[fd]);
 }
 
 void Kernel::pause() {
@@ -72,6 +73,25 @@ void Kernel::begin_case(protocol::Slot& slot, const char* input, char* output) {
   break_ = setup_.heap_begin;
   mapped_ = setup_.heap_end;
   if (uses_cpu_clock_) cpu_at_start_ = process_time();
+  for (int fd = 0; fd < 2 && wires_[fd]; ++fd) {
+    files_[fd] = File::real;
+    real_[fd] = open_wire(wires_[fd], fd);
+  }
+}
+
+void Kernel::end_case() {
+  for (int fd = 0; fd < kMaxFiles && wires_[0]; ++fd) close(fd);
+}
+
+long Kernel::close(long fd) {
+  if (file(fd) == File::closed) return -EBADF;
+  if (file(fd) == File::real) sys(SYS_close, real_[fd]);
+  files_[fd] = File::closed;
+  return 0;
+}
+
+bool Kernel::is_beside_wires(const char* path) const {
+  return wires_[0] && std::strncmp(path, wires_[0], std::strrchr(wires_[0], '/') + 1 - wires_[0]) == 0;
 }
 
 bool Kernel::is_unmapped(std::uintptr_t address) const {
@@ -98,6 +118,11 @@ std::uint64_t* Kernel::read_position(long fd) {
 
 long Kernel::read(long fd, void* buffer, std::size_t size) {
   end_start_up();
+  if (file(fd) == File::real) {
+    const long got = sys(SYS_read, real_[fd], carried_, size < sizeof carried_ ? size : sizeof carried_);
+    if (got > 0) std::memcpy(buffer, carried_, got);
+    return got;
+  }
   std::uint64_t* const position = read_position(fd);
   if (!position) return -EBADF;
   if (*position >= slot_->input_size) return 0;
@@ -135,6 +160,7 @@ long Kernel::write(long fd, const void* buffer, std::size_t size) {
       return size;
     case File::errors: append_errors(static_cast<const char*>(buffer), size); return size;
     case File::discarded: return size;
+    case File::real: return sys(SYS_write, real_[fd], buffer, size);
     default: return -EBADF;
   }
 }
@@ -145,6 +171,7 @@ long Kernel::write_vector(long fd, const void* parts, long count) {
     const long written = write(fd, part->iov_base, part->iov_len);
     if (written < 0) return written;
     total += written;
+    if (static_cast<std::size_t>(written) < part->iov_len) break;
   }
   return total;
 }
@@ -152,6 +179,7 @@ long Kernel::write_vector(long fd, const void* parts, long count) {
 long Kernel::seek(long fd, long offset, long whence) {
   end_start_up();
   if (file(fd) == File::closed) return -EBADF;
+  if (file(fd) == File::real) return sys(SYS_lseek, real_[fd], offset, whence);
   std::uint64_t* const position = read_position(fd);
   if (!position) {
     if (file(fd) != File::output || offset != 0 || whence == SEEK_SET) refuse(SYS_lseek);
@@ -167,6 +195,10 @@ long Kernel::seek(long fd, long offset, long whence) {
 long Kernel::status(long fd, struct stat* status) {
   end_start_up();
   if (file(fd) == File::closed) return -EBADF;
+  if (file(fd) == File::real) {
+    const long args[4] = {real_[fd], reinterpret_cast<long>(status)};
+    return forward<struct stat>(SYS_fstat, args, 1);
+  }
   *status = {};
   status->st_mode = S_IFREG | 0600;
   status->st_blksize = kPageBytes;
@@ -189,7 +221,10 @@ long Kernel::open(const char* path, long flags) {
   int fd = 0;
   while (fd < kMaxFiles && files_[fd] != File::closed) ++fd;
   if (fd == kMaxFiles) refuse(SYS_openat);
-  if (names(path, channel.input_file) && access == O_RDONLY) {
+  if (is_beside_wires(path)) {
+    if ((real_[fd] = sys(SYS_openat, AT_FDCWD, path, flags, 0600)) < 0) return real_[fd];
+    files_[fd] = File::real;
+  } else if (names(path, channel.input_file) && access == O_RDONLY) {
     // `if (fopen(name)) freopen(name)` opens it twice; the two can share a position while it is 0.
     if (opened_input_ && positions_[1] != 0) refuse(SYS_openat);
     opened_input_ = true;
@@ -267,18 +302,19 @@ long Kernel::call(long number, const long* args) {
       return look_up(as_pointer<char>(args[1]));
     case SYS_access: return look_up(as_pointer<char>(args[0]));
     case SYS_openat: return open(as_pointer<char>(args[1]), args[2]);
-    case SYS_close:
-      if (file(fd) == File::closed) return -EBADF;
-      files_[fd] = File::closed;
-      return 0;
+    case SYS_close: return close(fd);
     case SYS_dup2:
     case SYS_dup3: {
       const auto to = static_cast<unsigned>(args[1]);
-      if (file(fd) == File::closed || to >= kMaxFiles) break;
+      if (file(fd) == File::closed || to >= kMaxFiles || wires_[0]) break;
       files_[to] = files_[fd];
       return to;
     }
     case SYS_ioctl:
+      if (static_cast<unsigned>(args[1]) == FIONREAD && file(fd) == File::real) {
+        const long real_args[4] = {real_[fd], FIONREAD, args[2]};
+        return forward<int>(number, real_args, 2);
+      }
       if (static_cast<unsigned>(args[1]) != FIONREAD || !read_position(fd)) return -ENOTTY;
       *as_pointer<int>(args[2]) = static_cast<int>(slot_->input_size - *read_position(fd));
       return 0;

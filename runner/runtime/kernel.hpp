@@ -1,6 +1,6 @@
 // The part of Linux that a snapshot's program sees: its standard streams, its named files, its heap
 // and its clocks, all in memory and new for each case. Any other system call ends the snapshot, and
-// lockstep runs the case in a real process.
+// lockstep runs the case in a real process. In a dialogue, the pipes and the files beside them are real.
 #pragma once
 
 #include <sys/stat.h>
@@ -26,6 +26,7 @@ class Kernel {
     if (starting_) pause();
   }
   void begin_case(protocol::Slot& slot, const char* input, char* output);
+  void end_case();
   // Whether the address is in the part of the heap's range that the program has not asked for.
   bool is_unmapped(std::uintptr_t address) const;
 
@@ -40,7 +41,7 @@ class Kernel {
   [[noreturn]] void exit(long code);
 
  private:
-  enum class File : char { closed, input, named_input, output, errors, discarded };
+  enum class File : char { closed, input, named_input, output, errors, discarded, real };
   static constexpr int kMaxFiles = 16;
 
   File file(long fd) const { return fd >= 0 && fd < kMaxFiles ? files_[fd] : File::closed; }
@@ -48,6 +49,8 @@ class Kernel {
   std::uint64_t* read_position(long fd);
   void append_errors(const char* text, std::size_t size);
   long open(const char* path, long flags);
+  long close(long fd);
+  bool is_beside_wires(const char* path) const;
   long look_up(const char* path);
   long map(const long* args);
   long clock_time(long clock, timespec* time);
@@ -61,6 +64,9 @@ class Kernel {
   const char* input_;
   char* output_;
   File files_[kMaxFiles];
+  long real_[kMaxFiles];        // the process's own descriptor, for a real file
+  const char* wires_[2];        // null outside a dialogue
+  char carried_[1 << 16];       // the real kernel cannot write to a cold page
   std::uint64_t positions_[2];  // in stdin and in the named input
   bool opened_input_;
   bool opened_output_;

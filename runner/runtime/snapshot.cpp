@@ -231,6 +231,7 @@ void run_case(protocol::Slot& slot, const char* input, char* output) {
   for (std::uint32_t i = 0; i < snapshot->start_up_edge_count; ++i)
     snapshot->counters->add(snapshot->start_up_edges[i]);
   lockstep_switch(&snapshot->control_stack, snapshot->program_stack);
+  snapshot->kernel.end_case();
   const std::uint64_t limit = snapshot->channel->memory_bytes;
   const std::uint64_t copies = snapshot->channel->inherited_bytes;
   if (snapshot->pages.hot_bytes() + copies > limit / 2) {
