@@ -117,6 +117,8 @@ Artifact describe_machine(const Source& source, const std::string& directory, co
 
 }  // namespace
 
+std::string public_class_of(std::string_view source) { return outline_of(source).public_class; }
+
 Words build_java(const Build& build) {
   const Outline outline = outline_of(build.source.text);
   // javac wants a file to be named after its public class; contestants' files seldom are.

@@ -59,6 +59,21 @@ struct Change {
   int site = 0;
 };
 
+/// What a rule checks, for a program that is written to check it without the rule.
+struct Outline {
+  struct Site {
+    std::vector<int> fields;
+    int expression = kNone;
+    int change = 0;  ///< to a collection
+    std::string word;
+  };
+
+  std::string kind;  ///< empty if only the rule itself can check it; "nothing" if it only steers
+  std::vector<Site> sites;
+  int expression = kNone;
+  int first_inside = 0;  ///< the first field of its scope
+};
+
 /// A site is one place where a rule applies, such as an operation that adds to a set. A Spec holds
 /// each rule's prototype, and a Walk works on a copy.
 class Rule {
@@ -88,6 +103,8 @@ class Rule {
   virtual bool finish(Walk& /*walk*/) { return true; }
   /// Why `apply` failed at a site, or, for kNone, why `finish` did.
   virtual std::string explain(Walk& /*walk*/, int /*site*/) { return {}; }
+
+  virtual Outline outline(const Spec& /*spec*/) const { return {}; }
 
   /// Drops values that no valid case can have here. It must keep all others.
   virtual void narrow(Walk& /*walk*/, int /*site*/, Offer& /*offer*/) {}

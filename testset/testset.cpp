@@ -102,6 +102,29 @@ void report_engines(Assembly& w, TestSet& set) {
   }
 }
 
+/// How near the time limit a program is, which some formats have rules for.
+void measure_margin(Assembly& w, const runner::Program& program, const TestSet& set, Record& record) {
+  constexpr double kSlowMargin = 1.5;
+  constexpr size_t kMostRuns = 3;
+  const bool passes = record.failures() == 0;
+  std::vector<size_t> tests;
+  for (size_t i = 0; i < set.tests.size(); ++i) {
+    if (passes || record.marks[i].failure == fuzz::Verdict::time_limit) tests.push_back(i);
+  }
+  std::ranges::sort(tests, std::greater(), [&](size_t i) { return set.tests[i].seconds; });
+  if (passes) tests.resize(std::min(tests.size(), kMostRuns));
+  const fuzz::Setup setup = w.pool.setup_for(program);
+  fuzz::Judge judge(setup);
+  runner::Limits limits = setup.limits;
+  limits.cpu_seconds *= kSlowMargin;
+  for (const size_t i : tests) {
+    const runner::Outcome outcome = judge.engine(0).run_fresh(set.tests[i].input, limits);
+    record.seconds = std::max(record.seconds, outcome.cpu_seconds);
+    record.is_barely_slow = !passes && outcome.status != runner::Status::time_limit;
+    if (!passes && !record.is_barely_slow) return;
+  }
+}
+
 void assemble(Assembly& w, TestSet& set) {
   Picks picks = w.select();
   std::vector<size_t> order = w.samples;
@@ -123,13 +146,17 @@ void assemble(Assembly& w, TestSet& set) {
   for (size_t i = 0; i < order.size(); ++i) {
     const Candidate& candidate = w.pool[order[i]];
     const auto group = i < w.samples.size() ? std::nullopt : std::optional(picks[i - w.samples.size()].place);
-    set.tests.push_back(
-        {candidate.input, candidate.answer, candidate.origin, group, candidate.oracle_agrees});
+    set.tests.push_back({candidate.input, candidate.answer, candidate.origin, group, candidate.oracle_agrees,
+                         candidate.seconds});
   }
   for (size_t group = 0; group < set.groups.size(); ++group) {
     if (std::ranges::count(picks, group, &Cover::Choice::place) == 0)
       throw std::runtime_error("no valid test was found" +
                                (set.has_subtasks() ? " for subtask " + set.groups[group].name : ""));
+  }
+  for (size_t row = 0; row < set.records.size() && w.options.measures_margins; ++row) {
+    if (set.records[row].role != Record::Role::mutant)
+      measure_margin(w, w.opponents[row].program, set, set.records[row]);
   }
   warn_of_unreached_bounds(set, w.options.warn);
   report_engines(w, set);

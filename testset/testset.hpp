@@ -25,6 +25,7 @@ struct Test {
   std::string origin;
   std::optional<size_t> group;  ///< none for a sample
   bool oracle_agrees = false;   ///< false if it could not tell
+  double seconds = 0;           ///< that the reference took
 };
 
 /// One program on one test.
@@ -40,8 +41,10 @@ struct Record {
   Role role = Role::wrong;
   std::string name;
   std::string source_path;
-  std::string diff;         ///< of a mutant
-  std::vector<Mark> marks;  ///< per test
+  std::string diff;             ///< of a mutant
+  std::vector<Mark> marks;      ///< per test
+  double seconds = 0;           ///< of one that passes, on the reference's slowest tests
+  bool is_barely_slow = false;  ///< it breaks the time limit, but never by half as much again
 
   size_t failures() const;
 };
@@ -75,6 +78,7 @@ struct Options {
   bool subtasks = true;
   std::vector<Sample> samples;
   bool needs_sample = false;  ///< make one up if there is none
+  bool measures_margins = false;
   std::vector<runner::Program> wrong;
 
   /// Replays a finding of the reference, which is its engine.

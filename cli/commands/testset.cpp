@@ -227,6 +227,12 @@ int run_testset(Invocation& call) {
   const testset::Format& format = chosen_format(call, setup, directory);
   options.needs_sample = format.needs_sample;
   options.max_bytes = format.max_bytes;
+  options.measures_margins = format.lay_out == testset::lay_out_icpc_2025;
+  if (format.max_seconds > 0 && !call.args.has("max-tests")) {
+    options.max_tests =
+        std::clamp<size_t>(static_cast<size_t>(format.max_seconds / setup.limits.cpu_seconds),
+                           std::min(options.max_tests, setup.spec->subtasks().size() + 4), options.max_tests);
+  }
   for (const std::string& wrong : call.args.list("wrong")) options.wrong.push_back(call.program_from(wrong));
   const std::vector<std::filesystem::path> given = given_files(call);
   for (const std::string& name : testset::check_destination(directory))

@@ -80,6 +80,18 @@ class CollectionRule : public CopyableRule<CollectionRule> {
     return Mend::moved;
   }
 
+  Outline outline(const Spec& /*spec*/) const override {
+    Outline made{"collection"};
+    for (const Site& site : sites_) {
+      made.sites.push_back(
+          {site.key.fields, kNone, site.change,
+           std::string(site.key.unordered ? "unordered " : "") + (site.needs_present  ? "present"
+                                                                  : site.needs_absent ? "absent"
+                                                                                      : "")});
+    }
+    return made;
+  }
+
  private:
   struct Site {
     Key key;

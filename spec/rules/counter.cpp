@@ -32,6 +32,12 @@ class CounterRule : public CopyableRule<CounterRule> {
     spec.slot_ranges[slot].intersect(reach);
   }
 
+  Outline outline(const Spec& spec) const override {
+    Outline made{"counter", {}, spec.slot_sources[slot]};
+    for (const Step& step : steps) made.sites.push_back({{}, step.amount});
+    return made;
+  }
+
   bool is_read() const override { return true; }
   int slot_written() const override { return slot; }
 

@@ -112,6 +112,13 @@ class DistinctRule : public CopyableRule<DistinctRule> {
     return Mend::hopeless;
   }
 
+  Outline outline(const Spec& /*spec*/) const override {
+    Outline made{"distinct"};
+    for (size_t i = 0; i < keys_.size(); ++i)
+      made.sites.push_back({keys_[i].fields, exempt_[i], 0, keys_[i].unordered ? "unordered" : ""});
+    return made;
+  }
+
  private:
   static constexpr Int kShortRun = 64;
 

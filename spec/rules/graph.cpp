@@ -9,6 +9,17 @@
 namespace lockstep::spec {
 namespace {
 
+/// Only for edges that are two fields of a repeat's rows.
+Outline outline_of_edges(const Spec& spec, std::string kind, const std::vector<Ends>& sites) {
+  Outline made{std::move(kind)};
+  for (const Ends& ends : sites) {
+    if (!ends.are_fields() || ends.guard != kNone || ends.scope.repeat == kNone) return {};
+    made.sites.push_back({{ends.fields[0], ends.fields[1]}});
+    made.first_inside = spec.nodes[ends.scope.repeat].first_field;
+  }
+  return made;
+}
+
 /// A connected graph, with or without cycles.
 class SpanningRule : public CopyableRule<SpanningRule> {
  public:
@@ -110,6 +121,10 @@ class SpanningRule : public CopyableRule<SpanningRule> {
       return Mend::moved;
     }
     return Mend::hopeless;
+  }
+
+  Outline outline(const Spec& spec) const override {
+    return outline_of_edges(spec, tree_ ? "tree" : "connected", sites_);
   }
 
  private:
@@ -225,6 +240,8 @@ class DagRule : public CopyableRule<DagRule> {
   Mend mend(Walk& walk, int site, const Range& /*range*/, Int& /*value*/) override {
     return refused_.first == refused_.second || !can_turn(walk, site) ? Mend::unknown : Mend::hopeless;
   }
+
+  Outline outline(const Spec& spec) const override { return outline_of_edges(spec, "dag", sites_); }
 
  private:
   struct Edge {

@@ -69,6 +69,13 @@ class OrderRule : public CopyableRule<OrderRule> {
     }
   }
 
+  Outline outline(const Spec& /*spec*/) const override {
+    Outline made{"order"};
+    for (const int field : fields_)
+      made.sites.push_back({{field}, kNone, 0, std::string(falling_ ? "<" : ">") + (gap_ == 0 ? "=" : "")});
+    return made;
+  }
+
  private:
   Scope scope_;
   bool falling_;

@@ -211,6 +211,8 @@ class RegionRule : public CopyableRule<RegionRule> {
     walk.fault = nullptr;
   }
 
+  Outline outline(const Spec& /*spec*/) const override { return {"nothing"}; }
+
  private:
   static void each_slot(const Spec& spec, const Clause& clause, const std::function<void(int)>& visit) {
     if (clause.kind == Clause::Kind::not_negative) spec.expressions.each_slot(clause.expression, visit);

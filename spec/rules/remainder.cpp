@@ -23,6 +23,8 @@ class RemainderRule : public CopyableRule<RemainderRule> {
     offer.phase = floor_modulo(slope * missing, step);
   }
 
+  Outline outline(const Spec& /*spec*/) const override { return {"nothing"}; }
+
  private:
   int field_;
   int dividend_;

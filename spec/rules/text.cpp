@@ -77,6 +77,8 @@ class TextRule : public CopyableRule<TextRule> {
     });
   }
 
+  Outline outline(const Spec& /*spec*/) const override { return {"nothing"}; }
+
  private:
   static void add(std::vector<int>& items, int item) {
     if (std::count(items.begin(), items.end(), item) == 0) items.push_back(item);

@@ -140,6 +140,12 @@ class TotalRule : public CopyableRule<TotalRule> {
     }
   }
 
+  Outline outline(const Spec& /*spec*/) const override {
+    Outline made{"total", {}, bound_};
+    for (const Addend& addend : addends_) made.sites.push_back({{}, addend.term, 0, relation_});
+    return made;
+  }
+
  private:
   Range allowed(Int limit) const {
     const Int gap = relation_.size() == 1 ? 1 : 0;

@@ -151,7 +151,7 @@ test_packages_carry_the_interactor() {
   same "$(cat coins/data/*/*.ans)" ''
   exits 0 "$lockstep" testset "${guessing[@]}" --reference "$guess/good.cpp" --format hydro --mutants 0 --time 2s --max-tests 4 -o hydro
   has hydro/config.yaml 'type: interactive'
-  has hydro/config.yaml 'interactor: interactor.cpp'
+  has hydro/config.yaml 'interactor: interactor.cc'
   exits 0 "$lockstep" replay "${guessing[@]}" hydro --engine "$guess/good.cpp"
   exits 2 "$lockstep" testset "${guessing[@]}" --reference "$guess/good.cpp" --format kattis -o other
   has err 'an interactor that speaks --protocol kattis'

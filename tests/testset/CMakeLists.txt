@@ -1,4 +1,4 @@
-lockstep_test(testset SOURCES mutants_test.cpp hunt_test.cpp building_test.cpp package_test.cpp
+lockstep_test(testset SOURCES mutants_test.cpp hunt_test.cpp building_test.cpp package_test.cpp validator_test.cpp
               LIBS lockstep_testset)
 
 add_test(NAME TestsetCommands.ExitCodesAndFilesAreAsDocumented

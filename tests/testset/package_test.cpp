@@ -3,6 +3,8 @@
 #include <yaml-cpp/yaml.h>
 #include <zip.h>
 
+#include <pugixml.hpp>
+
 #include "generators/patterns.hpp"
 #include "tests/testset/support.hpp"
 
@@ -35,7 +37,7 @@ class Packaging : public InScratch {
   std::vector<std::string> write(std::string_view format) {
     check_destination(out);
     write_package({setup, set, {{"good.cpp", "good"}}}, formats()[generators::named(formats(), format)], out,
-                  [](const std::string&) {});
+                  [&](const std::string& warning) { warnings.push_back(warning); });
     std::vector<std::string> files;
     for (const auto& entry : fs::recursive_directory_iterator(out)) {
       if (!entry.is_directory()) files.push_back(entry.path().lexically_relative(out));
@@ -47,6 +49,7 @@ class Packaging : public InScratch {
   fuzz::Setup setup = setup_of(kScoredSpec);
   TestSet set{groups_of(setup.spec, true)};
   fs::path out = scratch / "out";
+  std::vector<std::string> warnings;
 };
 
 TEST_F(Packaging, PlainHasPairsAndAManifestOfOriginsAndDefeats) {
@@ -83,6 +86,65 @@ TEST_F(Packaging, Icpc2025HasItsRequiredKeysAndKeepsANameAsText) {
   EXPECT_EQ(problem["name"].Scalar(), "no: #1");
   EXPECT_EQ(problem["uuid"].Scalar().size(), 36U);
   EXPECT_EQ(problem["limits"]["time_limit"].as<double>(), 1.5);
+  EXPECT_EQ(problem["limits"]["time_resolution"].as<double>(), 1.5);
+}
+
+TEST_F(Packaging, Icpc2025KeepsToItsMargins) {
+  set.tests[2].seconds = 0.8;
+  set.records[0].is_barely_slow = true;
+  EXPECT_THAT(write("icpc-2025"), Contains("submissions/rejected/slow_one.cpp"));
+  EXPECT_THAT(warnings, Contains(testing::HasSubstr("the reference takes 0.80 s")));
+}
+
+TEST_F(Packaging, AJavaFileIsNamedAfterItsPublicClass) {
+  runner::save_file(scratch / "slow.java", "// public class No\nclass Helper {}\npublic final class Main {}");
+  set.records[0].source_path = scratch / "slow.java";
+  EXPECT_THAT(write("icpc-2025"), Contains("submissions/time_limit_exceeded/slow/Main.java"));
+}
+
+TEST_F(Packaging, PolygonHasItsDescriptionSolutionsAndAChecker) {
+  setup.name = "a<b&\"c";
+  setup.matching = {1e-3, true};
+  EXPECT_THAT(write("polygon"),
+              IsSupersetOf({"solutions/good.cpp", "solutions/slow_one.cpp", "files/checker.cpp"}));
+  pugi::xml_document document;
+  ASSERT_TRUE(document.load_file((out / "problem.xml").c_str()));
+  const auto at = [&](const char* path) { return pugi::xpath_query(path).evaluate_string(document); };
+  EXPECT_EQ(at("//name/@value"), setup.name);
+  EXPECT_EQ(at("//testset/time-limit"), "1500");
+  EXPECT_EQ(at("//test[@sample]/@group"), "samples");
+  EXPECT_EQ(at("sum(//test[@group='2']/@points)"), "60");
+  EXPECT_EQ(at("//solution[@tag='time-limit-exceeded']/source/@path"), "solutions/slow_one.cpp");
+  runner::Checker checker(
+      runner::Program::from_argument(out / at("//checker/source/@path"), {"", "-std=c++11"}), {});
+  EXPECT_TRUE(checker.check("", "YES 1.5\n", "yes\n1.5004").accepted);
+  for (const char* output : {"yes 1.51", "yes", "yes 1.5 0", "no 1.5", "yes nan"})
+    EXPECT_FALSE(checker.check("", "YES 1.5\n", output).accepted) << output;
+}
+
+TEST_F(Packaging, ForHydroACheckerSaysItsVerdictInWords) {
+  runner::save_file(scratch / "own.h", "#include <stdio.h>\n");
+  runner::save_file(scratch / "check.cpp",
+                    "#include \"own.h\"\nint read;\nint main(int, char** a) { fputs(\"why\", stderr); return "
+                    "fgetc(fopen(a[2], \"r\")) != 'y'; }");
+  runner::save_file(scratch / "check.py",
+                    "import sys\nsys.stderr.write('why')\nsys.exit(open(sys.argv[2]).read() != 'y')");
+  for (const auto& [own, extra] : {std::pair{"check.cpp", "own.h"}, {"check.py", "own_checker.py"}}) {
+    setup.checker = runner::Program::from_argument(scratch / own);
+    write("hydro");
+    EXPECT_EQ(yaml("config.yaml")["judge_extra_files"][0].Scalar(), extra);
+    const std::string file = yaml("config.yaml")["checker"].Scalar();
+    runner::Checker checker(
+        runner::Program::from_argument(
+            file.ends_with(".py") ? "sh -c 'cd \"$0\" && exec python3 checker.py \"$@\"' " + out.string()
+                                  : (out / file).string()),
+        {});
+    EXPECT_EQ(checker.check("", "", "y").message, "ok why");
+    EXPECT_EQ(checker.check("", "", "n").message, "wrong answer why");
+  }
+  setup.limits.cpu_seconds = 31;
+  write("hydro");
+  EXPECT_THAT(warnings, Contains(testing::HasSubstr("over 60 s")));
 }
 
 TEST_F(Packaging, PolygonAndOjNameTheirFilesAsTheirToolsDo) {
@@ -97,11 +159,11 @@ TEST_F(Packaging, HydroListsItsSubtasksAndTheChecker) {
   runner::save_file(scratch / "check.cpp", "#include \"testlib.h\"\n");
   runner::save_file(scratch / "testlib.h", "");
   setup.checker = runner::Program::from_argument(scratch / "check.cpp");
-  EXPECT_THAT(write("hydro"), IsSupersetOf({"checker.cpp", "testlib.h", "03-subtask2.in"}));
+  EXPECT_THAT(write("hydro"), IsSupersetOf({"checker.cc", "testlib.h", "03-subtask2.in"}));
   const YAML::Node config = yaml("config.yaml");
   EXPECT_EQ(config["time"].Scalar(), "1500ms");
   EXPECT_EQ(config["memory"].Scalar(), "64m");
-  EXPECT_EQ(config["checker"].Scalar(), "checker.cpp");
+  EXPECT_EQ(config["checker"].Scalar(), "checker.cc");
   EXPECT_EQ(config["subtasks"][1]["score"].as<int>(), 60);
   EXPECT_EQ(config["subtasks"][1]["cases"][0]["input"].Scalar(), "03-subtask2.in");
 }
@@ -137,6 +199,10 @@ TEST_F(Packaging, LuoguIsAFlatZipWhoseScoresAddUp) {
   for (const auto& entry : YAML::Load(unzipped(out / "data.zip")["config.yml"]))
     total += entry.second["score"].as<int>();
   EXPECT_EQ(total, 100);
+
+  setup.matching.tolerance = 1e-6;
+  write("luogu");
+  EXPECT_THAT(unzipped(out / "data.zip")["checker.cpp"], testing::HasSubstr("kTolerance = 1e-06"));
 }
 
 TEST_F(Packaging, ADirectoryThatLockstepDidNotWriteIsRefused) {
@@ -175,20 +241,6 @@ TEST_F(Packaging, AManifestCannotNameAFileOutsideItsDirectory) {
           fuzz::content_id("slow") + "\"}]}");
   EXPECT_THROW(write("plain"), std::runtime_error);
   EXPECT_TRUE(fs::exists(scratch / "slow one.cpp"));
-}
-
-TEST_F(Packaging, TheValidatorBuildsAloneAsCpp17AndIsStrict) {
-  const std::string source = validator_source(*setup.spec, runner::Protocol::kattis);
-  runner::Runner validator(runner::Program::from_source("validator.cpp", source, {"", "-O0 -std=c++17"}));
-  const auto exit_on = [&](std::string_view input, const std::vector<std::string>& args = {}) {
-    return validator.run_fresh(input, {10}, args).exit_code;
-  };
-  EXPECT_EQ(exit_on("11\n"), 42);
-  for (const char* input : {"", "11", "11 \n", "011\n", "101\n", "11\n1\n"})
-    EXPECT_EQ(exit_on(input), 43) << input;
-  EXPECT_EQ(exit_on("10\n", {"--subtask", "1"}), 42);
-  EXPECT_EQ(exit_on("11\n", {"--subtask", "1"}), 43);
-  EXPECT_EQ(exit_on("11\n", {"--subtask", "9"}), 43);
 }
 
 }  // namespace

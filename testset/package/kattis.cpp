@@ -2,7 +2,7 @@
 #include <fmt/format.h>
 #include <yaml-cpp/emitter.h>
 
-#include <set>
+#include <cmath>
 
 #include "testset/package/package.hpp"
 
@@ -17,15 +17,6 @@ std::string yaml_of(const Settings& settings) {
   for (const auto& [key, value] : settings) yaml << key << value;
   yaml << YAML::EndMap << YAML::Newline;
   return yaml.c_str();
-}
-
-/// Only letters, digits, - and _ are sure to be allowed, and not the last two at either end.
-std::string portable_name(const std::string& name) {
-  std::string stem = std::filesystem::path(name).stem();
-  std::ranges::replace_if(
-      stem, [](unsigned char c) { return c >= 0x80 || (std::isalnum(c) == 0 && c != '-'); }, '_');
-  const size_t first = stem.find_first_not_of("_-");
-  return first == std::string::npos ? "program" : stem.substr(first, stem.find_last_not_of("_-") + 1 - first);
 }
 
 std::string statement(const Package& package) {
@@ -113,22 +104,15 @@ std::string submission_folder(const TestSet& set, const Record& record, bool leg
     if (first.empty()) first = folder_for(*record.marks[i].failure);
     if (!legacy && first != folder_for(*record.marks[i].failure)) return "rejected";
   }
+  // Such a submission would set an upper bound on the time limit that the limit does not meet.
+  if (!legacy && first == folder_for(fuzz::Verdict::time_limit) && record.is_barely_slow) return "rejected";
   return first.empty() ? "accepted" : first;
 }
 
 void add_submissions(const Package& package, Layout& layout, bool legacy) {
-  std::set<std::string> taken;
+  Solutions solutions(layout);
   const auto add = [&](const std::string& folder, std::vector<SourceFile> sources) {
-    if (sources.empty()) return;
-    std::string stem = portable_name(sources[0].name);
-    const std::string extension = std::filesystem::path(sources[0].name).extension();
-    // Java wants the file's name kept, so a second one with that name gets a folder too.
-    std::string place = stem;
-    for (int copy = 2; !taken.insert(place).second; ++copy) place = fmt::format("{}_{}", stem, copy);
-    const std::string prefix =
-        fmt::format("submissions/{}/{}", folder, sources.size() > 1 || place != stem ? place + "/" : "");
-    sources[0].name = stem + extension;
-    for (SourceFile& source : sources) layout.add(prefix + source.name, std::move(source.text));
+    if (!sources.empty()) solutions.add("submissions/" + folder + "/", std::move(sources));
   };
   if (package.reference.empty())
     layout.warnings.emplace_back("the reference has no source file; put one in submissions/accepted");
@@ -136,6 +120,26 @@ void add_submissions(const Package& package, Layout& layout, bool legacy) {
   for (const Record& record : package.set.records) {
     const bool as_expected = (record.role == Record::Role::engine) == (record.failures() == 0);
     if (as_expected) add(submission_folder(package.set, record, legacy), sources_of(record.source_path));
+  }
+}
+
+void warn_of_margins(const Package& package, Layout& layout) {
+  constexpr double kAcceptedMargin = 2;
+  const double limit = package.setup.limits.cpu_seconds;
+  const auto check = [&](const std::string& name, double seconds) {
+    if (kAcceptedMargin * seconds > limit) {
+      layout.warnings.push_back(
+          fmt::format("{} takes {:.2f} s, and the format's margin wants a time limit of twice that, not {} s",
+                      name, seconds, limit));
+    }
+  };
+  check("the reference", std::ranges::max_element(package.set.tests, {}, &Test::seconds)->seconds);
+  for (const Record& record : package.set.records) {
+    if (record.role == Record::Role::engine && record.failures() == 0) check(record.name, record.seconds);
+    if (record.is_barely_slow)
+      layout.warnings.push_back(
+          record.name +
+          " is within the format's margin of 1.5 times the time limit, so it is filed as rejected");
   }
 }
 
@@ -213,8 +217,12 @@ void lay_out_icpc_2025(const Package& package, Layout& layout) {
        << "type" << (package.setup.interactor ? "interactive" : "pass-fail");
   yaml << "name" << YAML::DoubleQuoted << package.setup.name << "uuid" << uuid_of(package);
   yaml << "limits" << YAML::BeginMap << "time_limit" << fmt::format("{:#}", package.setup.limits.cpu_seconds);
+  // The limit must be a multiple of this, which is 1 by default.
+  if (const double seconds = package.setup.limits.cpu_seconds; seconds != std::floor(seconds))
+    yaml << "time_resolution" << fmt::format("{:#}", seconds);
   yaml << "memory" << (package.setup.limits.memory_bytes >> 20) << "output" << output_megabytes(package);
   yaml << YAML::EndMap << YAML::EndMap << YAML::Newline;
+  warn_of_margins(package, layout);
   layout.add("problem.yaml", yaml.c_str(), true);
   layout.add("statement/problem.en.tex", statement(package), true);
   add_data(package, layout);

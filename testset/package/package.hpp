@@ -59,12 +59,45 @@ struct Format {
   bool needs_sample = false;
   bool needs_plain_name = false;  ///< the directory's name must be [a-z0-9]+
   size_t max_bytes = SIZE_MAX;    ///< of the tests together
+  double max_seconds = 0;         ///< of all the tests' time limits together; 0 if there is no such limit
 };
 
 std::span<const Format> formats();
 
 void lay_out_kattis(const Package& package, Layout& layout);
 void lay_out_icpc_2025(const Package& package, Layout& layout);
+void lay_out_polygon(const Package& package, Layout& layout);
+void lay_out_hydro(const Package& package, Layout& layout);
+void lay_out_luogu(const Package& package, Layout& layout);
+
+/// Hydro's own default.
+inline constexpr double kHydroSeconds = 60;
+
+/// 01-sample, 02-subtask1
+std::string test_stem(const TestSet& set, size_t index);
+void add_flat_tests(const TestSet& set, Layout& layout);
+int64_t time_limit_in_ms(const Package& package);
+
+/// A checker's or an interactor's files, the first under the name of its role. Warns if it has none.
+std::vector<SourceFile> jury_sources(const std::optional<runner::Program>& program, const std::string& role,
+                                     Layout& layout);
+/// The same for the user's checker; or else, if it is `needed` or tokens need not be equal, one that compares
+/// them.
+std::vector<SourceFile> checker_sources(const Package& package, Layout& layout, bool needed = false);
+/// Leaves out a header that is there already, as one that a checker and an interactor share.
+void add_sources(std::vector<SourceFile> sources, const std::string& folder, Layout& layout);
+
+/// Adds solutions under names that every judge takes, each with its headers.
+class Solutions {
+ public:
+  explicit Solutions(Layout& layout) : layout_(layout) {}
+  /// Returns the path of its main file. `sources` must not be empty.
+  std::string add(const std::string& folder, std::vector<SourceFile> sources);
+
+ private:
+  Layout& layout_;
+  std::set<std::string> taken_;
+};
 
 /// From 01, with as many digits as the last test needs.
 std::string test_number(const TestSet& set, size_t index);

@@ -4,6 +4,7 @@
 #include <sstream>
 
 #include "spec/text.hpp"
+#include "testset/package/validator_arguments.hpp"
 
 extern const char kSpecText[];
 extern const int kExitValid;
@@ -12,11 +13,9 @@ extern const int kExitInvalid;
 int main(int argc, char** argv) {
   try {
     lockstep::spec::Spec spec = lockstep::spec::Spec::parse(kSpecText);
-    for (int i = 1; i + 1 < argc; ++i) {
-      const std::string_view option = argv[i];
-      if (option == "--subtask" || (option == "--group" && !spec.subtasks().empty()))
-        spec = spec.subtask(argv[++i]);
-    }
+    std::vector<std::string> subtasks;
+    for (const lockstep::spec::Subtask& subtask : spec.subtasks()) subtasks.push_back(subtask.name);
+    if (const std::string name = subtask_in(argc, argv, subtasks); !name.empty()) spec = spec.subtask(name);
     std::ios::sync_with_stdio(false);
     std::ostringstream text;
     text << std::cin.rdbuf();
