@@ -120,8 +120,10 @@ void Invocation::report(const fuzz::Finding& finding, const std::string& lead, b
     opening +=
         fmt::format(", minimised from {} to {}", counted(finding.original_lines, "line"), grouped(lines));
   std::string text = "\n";
-  for (const std::string& caveat :
-       finding.failure.answered_by == fuzz::Answer::Source::file ? std::vector<std::string>() : caveats_) {
+  for (const std::string& caveat : caveats_) {
+    // A sample is valid whatever the spec says.
+    if (finding.failure.answered_by == fuzz::Answer::Source::file && caveat.starts_with("This input"))
+      continue;
     text += spec::printable(caveat) + "\n\n";
     if (wants_json()) warn(caveat);
   }

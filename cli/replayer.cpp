@@ -83,7 +83,8 @@ void Replayer::replay(const Replayed& file) {
       judge_.judge(*input, {.answers = {&answer, 1},
                             .fresh_runs = fresh_runs,
                             .sanitized = sanitized,
-                            .ordinary = before && before->variant == runner::Variant::ordinary});
+                            .ordinary = before && before->variant == runner::Variant::ordinary,
+                            .contradicted = before ? &*before : nullptr});
   if (judged) judged(file, judgement, &judge_.last_outcome());
   if (!judgement.failed() && !sanitized) return unsanitized_.push_back({file, *input, judgement, before});
   conclude(file, *input, judgement, before);

@@ -228,7 +228,7 @@ struct PythonFrame {
 constexpr std::string_view kPythonHelp =
     R"py(#   out.integer(low, high), out.integers(count, low, high), out.real(low, high), out.word(),
 #   out.word("YES", "NO") and out.more() read the contestant's output; the bounds are optional.
-#   jury reads the jury's answer in the same way. It is empty if there is no oracle.
+#   jury reads the jury's answer in the same way. With no oracle, it is a copy of the output.
 #   require(condition, "message") and assert reject the output; fail("message") blames the jury.
 )py";
 

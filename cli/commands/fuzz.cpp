@@ -6,6 +6,7 @@
 
 #include "cli/command.hpp"
 #include "cli/format.hpp"
+#include "fuzz/findings/filing.hpp"
 #include "fuzz/judge/conclusion.hpp"
 #include "fuzz/judge/hint.hpp"
 #include "fuzz/judge/introspection.hpp"
@@ -66,7 +67,9 @@ std::string judged_text(const fuzz::Setup& setup, const fuzz::Summary& summary) 
   } else {
     text = "compared   no answers: only crashes and limits were checked\n";
   }
-  if (setup.checker) text += fmt::format("checked    {}, by the checker\n", counted(tally.rulings, "output"));
+  if (setup.checker)
+    text += fmt::format("checked    {}, by the checker{}\n", counted(tally.rulings, "output"),
+                        tally.compared == 0 ? " alone" : "");
   return text;
 }
 
@@ -89,7 +92,7 @@ std::string extent_text(const Invocation& call, const fuzz::Setup& setup, const 
   }
   for (size_t check = 0; check < fuzz::kCheckCount; ++check) {
     if (const uint64_t cases = tally.introspected[check]; cases > 0)
-      text += fmt::format("{:<11}{} {}\n", "matched", counted(cases, "case"), kCheckWords[check]);
+      text += fmt::format("{:<11}{} {}\n", "tried", counted(cases, "case"), kCheckWords[check]);
   }
   std::vector<std::string> open;
   for (size_t index = 0; index < fuzz::kDoubtCount; ++index) {
@@ -158,21 +161,37 @@ fuzz::CampaignOptions campaign_options(const Invocation& call) {
   return options;
 }
 
-/// The samples are the first cases, and the first test of the spec and of the trusted programs.
-void take_samples(Invocation& call, fuzz::Setup& setup) {
+/// Where no program vouches for an answer, the sample's own does. Returns whether an engine fails it.
+bool fails_sample(Invocation& call, const fuzz::Setup& setup, const draft::Sample& sample) {
+  fuzz::Judge judge(setup);
+  call.listen_to(judge.journal);
+  judge.journal.file = sample.name;
+  const fuzz::Answer answer{fuzz::Answer::Source::file, sample.answer.value()};
+  const fuzz::Judgement judgement = judge.judge(sample.input, {.answers = {&answer, 1}});
+  for (const fuzz::Failure& failure : judgement.failures)
+    call.report(fuzz::file_failure(judge, sample.input, failure, {{"sample"}, call.seed(), 0, {0}})[0],
+                " on the sample " + spec::printable(sample.name));
+  return judgement.failed();
+}
+
+/// The samples are the first cases, and the first test of the spec and of the trusted programs. Returns
+/// whether there is a finding already.
+bool take_samples(Invocation& call, fuzz::Setup& setup) {
   const std::vector<draft::Sample>& samples = call.picks().samples.all;
-  if (samples.empty() || !setup.spec || setup.interactor) return;
+  if (samples.empty() || setup.interactor) return false;
   fuzz::Setup trial = setup;
   trial.tally = fuzz::make_shared_between_processes<fuzz::Tally>();
   fuzz::Judge judge(trial);
   for (const draft::Sample& sample : samples) {
     spec::Case input;
-    if (!spec::Reader(*setup.whole_spec()).try_read(sample.input, input)) {
+    if (setup.spec && !spec::Reader(*setup.whole_spec()).try_read(sample.input, input)) {
       call.warn("the spec rejects the sample " + sample.name + "; `validate` says why");
       continue;
     }
-    setup.seeds.push_back(setup.samples.emplace_back(spec::print(*setup.spec, input)));
+    setup.seeds.push_back(
+        setup.samples.emplace_back(setup.spec ? spec::print(*setup.spec, input) : sample.input));
     const fuzz::Answer own = sample.answer ? judge.answer(sample.input, 1) : fuzz::Answer();
+    if (sample.answer && !own && fails_sample(call, trial, sample)) return true;
     const auto failure =
         !own ? std::nullopt
              : fuzz::failure_in(judge.assess(0, runner::Variant::plain, sample.input, {.output = own.text},
@@ -184,6 +203,7 @@ void take_samples(Invocation& call, fuzz::Setup& setup) {
         fmt::format("The {} differs from the answer of {}, so it may be the one that is wrong. {}",
                     to_string(own.source), sample.name, hint));
   }
+  return false;
 }
 
 int run_fuzz(Invocation& call) {
@@ -205,7 +225,7 @@ int run_fuzz(Invocation& call) {
   const bool waits = options.keep_going || options.strategy == fuzz::Strategy::coverage ||
                      options.seconds <= 5 || call.args.has("runs");
   call.build(setup, waits, waits && guidable && options.strategy != fuzz::Strategy::random);
-  take_samples(call, setup);
+  if (take_samples(call, setup)) return kFound;
   call.note(
       fmt::format("fuzzing {} with seed {} on {}", setup.name, options.seed, counted(options.jobs, "core")));
 
@@ -230,6 +250,9 @@ int run_fuzz(Invocation& call) {
   }
   if (summary.findings.empty() && (!summary.interrupted || setup.tally->unresolved())) {
     call.require_checked(setup);
+    if (setup.spec && setup.spec->text().find("# GUESS") != std::string::npos)
+      call.warn(
+          "the spec has lines marked GUESS, so the search may have left out valid inputs; put them right");
     for (const std::string& weakness : fuzz::weaknesses_of_search(setup, options.runs)) call.warn(weakness);
   }
   if (summary.findings.empty() || options.keep_going) {

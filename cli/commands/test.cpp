@@ -55,7 +55,16 @@ int run_test(Invocation& call) {
   if (setup.engines.size() > 1) throw UsageError("test runs one program; replay and fuzz take several");
   const Samples samples = samples_to_test(call);
   std::vector<Replayed> files;
-  for (const draft::Sample& sample : samples.all) files.push_back({.path = sample.name, .sample = &sample});
+  for (const draft::Sample& sample : samples.all) {
+    spec::Case input;
+    const bool is_dialogue =
+        setup.interactor && call.args.positional.empty() &&
+        (samples.interactive ||
+         (setup.spec && !spec::Reader(*setup.whole_spec()).try_read(sample.input, input)));
+    if (is_dialogue)
+      call.note(sample.name + " is left out: it is one side of a dialogue, and no input of the interactor's");
+    if (!is_dialogue) files.push_back({.path = sample.name, .sample = &sample});
+  }
   if (fuzz::Corpus::exists(setup.corpus)) {
     using Shelf = fuzz::Corpus::Shelf;
     add_shelves(call, fuzz::Corpus::open(setup.corpus, setup.spec ? setup.name : ""),

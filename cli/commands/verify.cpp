@@ -21,6 +21,7 @@ int run_verify(Invocation& call) {
                                     .jobs = call.jobs(),
                                     .rising = given.empty(),
                                     .seed = call.seed()};
+  setup.introspects = true;
   call.add_programs(setup);
   call.json()["complete"] = false;
   call.json()["where"] = nullptr;

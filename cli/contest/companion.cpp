@@ -94,7 +94,8 @@ Received receive_problem(std::string_view text) {
   runner::make_directory(folder);
   for (size_t i = 0; i < samples.all.size(); ++i) {
     write_new(folder / fmt::format("{}.in", i + 1), samples.all[i].input, received);
-    write_new(folder / fmt::format("{}.ans", i + 1), samples.all[i].answer.value_or(""), received);
+    if (const auto& answer = samples.all[i].answer)
+      write_new(folder / fmt::format("{}.ans", i + 1), *answer, received);
   }
   nlohmann::json notes{{"tests", nlohmann::json::array()}};
   for (const char* key : {"name", "group", "url", "interactive", "timeLimit", "memoryLimit"}) {

@@ -2,6 +2,8 @@
 
 #include <fmt/ranges.h>
 
+#include "fuzz/store/corpus.hpp"
+#include "runner/files.hpp"
 #include "runner/language.hpp"
 
 namespace lockstep::cli {
@@ -40,6 +42,12 @@ class Picker {
     for (const std::string& program : programs) take_program(program);
     for (const auto& [word, role] : kRoleWords) pick_role(std::string(word), role);
     pick_samples();
+    for (const char* option : {"problem", "oracle", "reference", "checker", "interactor"}) {
+      const bool is_replaced = std::string_view(option) == "problem" && !args_.positional.empty() &&
+                               is_problem(args_.positional[0]);
+      if (args_.has(option) && !args_.is_flag(option) && !is_replaced)
+        picks_.said.push_back(fmt::format("{} {} from lockstep.conf", option, *args_.text(option)));
+    }
     return std::move(picks_);
   }
 
@@ -71,6 +79,7 @@ class Picker {
       for (const char* option : kProblemOptions) args_.forget_default(option);
     }
     if (!problem) problem = problem_named("problem");
+    pick_corpus(problem);
     if (!problem) return;
     args_.positional.insert(args_.positional.begin(), *problem);
     picks_.said.push_back((is_named_as_statement(*problem) ? "statement " : "spec ") + problem->string());
@@ -116,13 +125,45 @@ class Picker {
     if (!found.empty()) set(role, found[0]);
   }
 
+  /// A spec's own limit comes first, and a draft is told of the noted one.
+  void pick_limit(const char* option, std::string_view keyword, const std::string& value) {
+    const Path problem = args_.positional.empty() || !is_problem(args_.positional[0])
+                             ? args_.text("problem").value_or("")
+                             : args_.positional[0];
+    const std::string spec = runner::try_read_file(problem).value_or("");
+    const bool is_stated = std::ranges::any_of(
+        runner::split_lines(spec), [&](std::string_view line) { return line.starts_with(keyword); });
+    if (!args_.has(option) && !is_stated && (problem.empty() || problem.extension() == ".spec"))
+      set(option, value);
+  }
+
+  /// Two folders may each have a main.cpp, so each keeps its own findings.
+  void pick_corpus(const std::optional<Path>& problem) {
+    std::error_code absent;
+    if (args_.has("corpus") || folder_.empty() || std::filesystem::equivalent(folder_, ".", absent)) return;
+    const bool is_named = problem && problem->extension() == ".spec" && problem->stem() != "problem";
+    const std::string name = !problem   ? picks_.name
+                             : is_named ? problem->stem().string()
+                                        : problem_name_of(*problem);
+    args_.add("corpus", folder_ / fuzz::Corpus::default_root(name));
+  }
+
   void pick_samples() {
     Samples& samples = picks_.samples;
     const bool is_submission =
         std::filesystem::absolute(folder_ / "x").parent_path().parent_path().filename() == "submissions";
     for (const Path& folder : {folder_, is_submission ? folder_ / "../.." : Path()}) {
-      if (samples.all.empty() && !samples.interactive) samples = shared_samples(folder);
+      // An input that was only written to try something does not stand in for them.
+      if (samples.interactive ||
+          std::ranges::any_of(samples.all, [](const draft::Sample& each) { return each.answer.has_value(); }))
+        break;
+      Samples shared = shared_samples(folder);
+      for (draft::Sample& sample : shared.all) samples.add(std::move(sample));
+      samples.places.insert(samples.places.begin(), shared.places.begin(), shared.places.end());
     }
+    if (samples.seconds) pick_limit("time-limit", "time_limit", fmt::format("{}s", *samples.seconds));
+    if (samples.memory_bytes)
+      pick_limit("memory-limit", "memory_limit", fmt::format("{}MB", *samples.memory_bytes >> 20));
     for (const auto& [option, file] :
          {std::pair{"input-file", samples.input_file}, {"output-file", samples.output_file}}) {
       if (!file.empty() && !args_.has(option)) set(option, file);

@@ -6,6 +6,7 @@
 #include "cli/inputs.hpp"
 #include "runner/files.hpp"
 #include "runner/language.hpp"
+#include "runner/tokens.hpp"
 
 namespace lockstep::cli {
 namespace {
@@ -50,12 +51,17 @@ std::optional<fs::path> answer_path(const fs::path& input) {
   return beside;
 }
 
+/// Programs are given what the judge would give them.
+std::string with_plain_line_ends(std::string text) {
+  if (text.find('\n') == std::string::npos) std::ranges::replace(text, '\r', '\n');
+  std::erase(text, '\r');
+  return text;
+}
+
 void add_sample_file(const fs::path& file, Samples& samples) {
   if (file.extension() == ".prob") return add_companion_samples(runner::read_file(file), file, samples);
   const std::optional<fs::path> answer = answer_path(file);
-  std::string input = read_text(file);
-  // Programs are given what the judge would give them.
-  std::erase(input, '\r');
+  std::string input = with_plain_line_ends(read_text(file));
   samples.add(
       {file.lexically_normal(), std::move(input), answer ? std::optional(read_text(*answer)) : std::nullopt});
 }
@@ -63,7 +69,10 @@ void add_sample_file(const fs::path& file, Samples& samples) {
 template <class Test>
 void add_loose(const fs::path& folder, Samples& samples, const Test& wanted) {
   for (const fs::path& file : entries_of(folder)) {
-    if (!is_input_name(file) || !runner::is_regular_file(file) || !wanted(file)) continue;
+    // input.txt and output.txt, with no number, are what a program reads and writes when it is tried by hand.
+    const bool is_scratch =
+        file.extension() == ".txt" && file.stem().string().find_first_of("0123456789") == std::string::npos;
+    if (!is_input_name(file) || is_scratch || !runner::is_regular_file(file) || !wanted(file)) continue;
     add_sample_file(file, samples);
     samples.places.push_back(file);
   }
@@ -93,7 +102,8 @@ std::string owner_of(const fs::path& file, const std::vector<fs::path>& entries)
   for (const fs::path& entry : entries) {
     const std::string stem = entry.stem();
     const bool names_problem = runner::language_of(entry) != nullptr || entry.extension() == ".spec";
-    if (names_problem && stem.size() > owner.size() && bears_name(file, stem)) owner = stem;
+    const bool is_usual = stem == "sample" || stem == "test" || stem == "in" || stem == "input";
+    if (names_problem && !is_usual && stem.size() > owner.size() && bears_name(file, stem)) owner = stem;
   }
   return owner;
 }
@@ -117,7 +127,9 @@ std::vector<fs::path> entries_of(const fs::path& folder) {
 
 void Samples::add(draft::Sample sample) {
   const auto known = std::ranges::find(all, sample.input, &draft::Sample::input);
-  if (known == all.end()) return all.push_back(std::move(sample));
+  const bool contradicts = known != all.end() && known->answer && sample.answer &&
+                           runner::compare_tokens(*known->answer, *sample.answer);
+  if (known == all.end() || contradicts) return all.push_back(std::move(sample));
   if (!known->answer) known->answer = std::move(sample.answer);
 }
 
@@ -130,11 +142,12 @@ void add_companion_samples(std::string_view text, const std::string& name, Sampl
     const auto problem = nlohmann::json::parse(text);
     size_t number = 0;
     for (const auto& test : problem.at("tests")) {
-      std::string input = test.at("input");
-      std::erase(input, '\r');
+      std::string input = with_plain_line_ends(test.at("input"));
+      const std::string answer = test.at("output");
       if (!input.ends_with('\n')) input += '\n';
-      samples.add({name + ", test " + std::to_string(++number), std::move(input),
-                   test.at("output").get<std::string>()});
+      samples.add(
+          {name + ", test " + std::to_string(++number), std::move(input),
+           answer.find_first_not_of(" \t\r\n") == std::string::npos ? std::nullopt : std::optional(answer)});
     }
     const auto limit = [&](const char* key) {
       constexpr double kAbsurd = 1e7;

@@ -18,7 +18,7 @@ struct Samples {
   std::string output_file;
   bool interactive = false;
 
-  /// Leaves out one whose input it has already.
+  /// Leaves out one that it has already.
   void add(draft::Sample sample);
 };
 

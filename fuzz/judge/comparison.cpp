@@ -29,10 +29,12 @@ class ByChecker : public Comparison {
         checker_(program, setup.convention),
         alone_(alone),
         interactive_(setup.interactor.has_value()),
+        is_untried_(setup.introspects),
         journal_(journal) {}
 
   /// An output that matches the answer stands or falls with it.
   Result compare(std::string_view input, const Answer& answer, std::string_view output) override {
+    if (!answer && alone_ && std::exchange(is_untried_, false)) try_alone(input);
     if (!answer) return alone_ ? check(input, output, output) : Result{};
     return tokens_.accepts(input, answer, output) ? Result{ResultKind::right}
                                                   : check(input, answer.text, output);
@@ -58,6 +60,32 @@ class ByChecker : public Comparison {
   }
 
  private:
+  /// With nothing trusted, an output is its own ANSWER. A checker that only compares the two would pass all.
+  void try_alone(std::string_view input) {
+    const auto accepts = [&](std::string_view expected, std::string_view output) {
+      try {
+        return checker_.check(input, expected, output).accepted;
+      } catch (const runner::ToolError&) {
+        return false;
+      }
+    };
+    journal_.wait_for("checker", program_);
+    for (const auto& [junk, other] :
+         {std::pair{"some junk\n", "other words\n"}, {"-918273645\n", "546372819\n"}}) {
+      if (!accepts(junk, junk)) continue;
+      if (accepts(other, junk))
+        return journal_.warn("the checker " + program_.name() + " also accepts junk as an output");
+      const std::string why =
+          "the checker " + program_.name() +
+          " only compares an output with the jury's answer, and there is none; give --oracle or "
+          "--reference, or make it test the output itself";
+      // Other files may have answers beside them.
+      journal_.file.empty() ? journal_.raise({Doubt::checker_failed, why}, input) : journal_.warn(why);
+      alone_ = false;
+      return;
+    }
+  }
+
   Result check(std::string_view input, std::string_view expected, std::string_view output) {
     journal_.wait_for("checker", program_);
     try {
@@ -83,6 +111,7 @@ class ByChecker : public Comparison {
   runner::Checker checker_;
   bool alone_;
   bool interactive_;
+  bool is_untried_;
   Journal& journal_;
 };
 

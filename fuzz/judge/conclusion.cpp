@@ -24,6 +24,8 @@ std::string cause_of_silence(const Setup& setup) {
                        tally.validator_crash.text());
   if (tally.cases == 0) return "time ran out first; raise --time";
   if (setup.pair_calls) return "the oracle is too slow for every case";
+  if (setup.checker && !setup.oracle && !setup.reference)
+    return "the checker needs the jury's answer; give --oracle";
   if (setup.interactor) return "the oracle could not make the interactor's answer file for any case";
   return setup.oracle_domain ? "the oracle is too slow, or --oracle-where leaves it nothing; give --reference"
                              : "the oracle is too slow for every case; give --reference";
@@ -65,6 +67,10 @@ std::vector<std::string> weaknesses(const Setup& setup) {
   std::vector<std::string> all;
   if (tally.cases > 0 && !tally.printed && !setup.pair_calls && setup.compares())
     all.emplace_back("every output was empty, so there was nothing to compare");
+  if (tally.left_for_checker)
+    all.emplace_back(
+        "the interactor writes to its OUTPUT file, which nothing read; if it leaves the verdict to a "
+        "checker, give --checker");
   if (tally.validator_crash.claimed()) all.push_back(tally.validator_crash.text());
   return all;
 }

@@ -9,6 +9,7 @@ namespace lockstep::fuzz {
 namespace {
 
 constexpr double kLargestError = 1e-2;
+constexpr double kNegligible = 1e-4;
 constexpr double kLeastTolerance = 1e-9;
 
 std::vector<std::string_view> tokens_of(std::string_view text) {
@@ -41,7 +42,9 @@ struct Slack {
     if (!wanted || !given || !is_respelt(expected, actual)) return false;
     spelling |= *wanted == *given;
     error = std::max(error, std::abs(*wanted - *given) / std::max(1.0, std::abs(*wanted)));
-    return error <= kLargestError;
+    // Near zero, a small difference may still be the whole of the number.
+    const double gap = std::abs(*wanted - *given);
+    return error <= kLargestError && (gap <= kNegligible || gap <= std::abs(*wanted) / 2);
   }
 
   std::string text() const {
@@ -54,7 +57,7 @@ struct Slack {
       lines.emplace_back("ignore_case");
     }
     if (spelling) ways.emplace_back("in the spelling of a number");
-    if (error > 0) ways.push_back(fmt::format("by a relative error of {:.1e}", error));
+    if (error > 0) ways.push_back(fmt::format("by an absolute or relative error of {:.1e}", error));
     if (spelling || error > 0) {
       const double exponent = std::ceil(std::log10(std::max(error, kLeastTolerance)) - 1e-10);
       flags.push_back(fmt::format("--tolerance 1e{}", static_cast<int>(exponent)));

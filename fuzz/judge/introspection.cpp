@@ -34,6 +34,12 @@ constexpr CheckRow kCheckRows[kCheckCount] = {
 
 const CheckRow& row_for(Check check) { return kCheckRows[static_cast<size_t>(check)]; }
 
+/// Either may be wrong, so each gets the whole tolerance.
+bool engines_agree(std::string_view left, std::string_view right, runner::Matching matching) {
+  matching.tolerance *= 2;
+  return !runner::compare_tokens(left, right, matching);
+}
+
 Check check_behind(const Failure& contradiction) {
   const auto* const row = std::ranges::find(kCheckRows, contradiction.site, &CheckRow::site);
   return row == std::end(kCheckRows) ? Check::other_engines : static_cast<Check>(row - kCheckRows);
@@ -66,7 +72,7 @@ Introspection::Introspection(Judge& judge)
       wanted_(possible_checks(setup_)),
       unsteady_(setup_.engines.size()),
       age_(setup_.clock) {
-  if (wanted_.any() && setup_.spec) relatives_.emplace(*setup_.whole_spec());
+  if (setup_.introspects && setup_.spec) relatives_.emplace(*setup_.whole_spec());
 }
 
 Introspection::Probes Introspection::plan(Check check, size_t engine, std::string_view input, bool confirms) {
@@ -74,14 +80,15 @@ Introspection::Probes Introspection::plan(Check check, size_t engine, std::strin
   if (check == Check::other_build) {
     const bool affordable =
         input.size() <= kAlwaysPoisoned || seconds_on_large_ <= kLargeShare * age_.spent();
-    if (judge_.has(engine, runner::Variant::poisoned) && (affordable || confirms))
+    if (confirms ? setup_.engines[engine].supports(runner::Variant::poisoned)
+                 : affordable && judge_.has(engine, runner::Variant::poisoned))
       probes.push_back({engine, runner::Variant::poisoned, "a build that fills unset memory"});
   } else if (check == Check::other_engines) {
     probes[0].title = setup_.engines[engine].name();
     for (size_t other = 0; other < setup_.engines.size(); ++other) {
       if (other != engine) probes.push_back({other, runner::Variant::plain, setup_.engines[other].name()});
     }
-  } else if (relatives_->take(input)) {
+  } else if (relatives_ && relatives_->take(input)) {
     const bool splits = check == Check::tests_alone;
     for (Relative& relative : splits ? relatives_->parts() : relatives_->reorderings()) {
       if (judge_.admits(relative.input)) {
@@ -121,7 +128,7 @@ std::optional<Failure> Introspection::disagreement(const Probes& probes) const {
   size_t first = probes[0].engine;
   for (const Probe& probe : probes) {
     votes.push_back(std::ranges::count_if(probes, [&](const Probe& other) {
-      return probe.output && other.output && are_alike(*probe.output, *other.output, setup_.matching);
+      return probe.output && other.output && engines_agree(*probe.output, *other.output, setup_.matching);
     }));
     if (probe.output) first = std::min(first, probe.engine);
   }
@@ -138,7 +145,7 @@ std::optional<Failure> Introspection::disagreement(const Probes& probes) const {
   for (const Probe& probe : probes) {
     if (!probe.output) continue;
     failure.runs.push_back({probe.title, {}, *probe.output});
-    if (failure.hint.empty() && !are_alike(*probe.output, failure.runs[0].output, setup_.matching))
+    if (failure.hint.empty() && !engines_agree(*probe.output, failure.runs[0].output, setup_.matching))
       failure.hint = hint_for(setup_, *probe.output, failure.runs[0].output);
   }
   return failure;
@@ -200,6 +207,18 @@ std::optional<Failure> Introspection::suspect(size_t engine, std::string_view in
     if (std::optional<Failure> failure = contradiction(check, probes)) return failure;
   }
   return {};
+}
+
+Decision Introspection::recheck(size_t engine, std::string_view input, const Failure& earlier) {
+  // Where that check is made anyway, or a checker has come to judge, there is nothing to add.
+  const Check check = check_behind(earlier);
+  if (earlier.answered_by != Answer::Source::itself || setup_.checker || setup_.interactor ||
+      checks_[static_cast<size_t>(check)])
+    return Agreed{};
+  Failure suspicion = earlier;
+  suspicion.engine = engine;
+  Decision decision = confirm(input, suspicion);
+  return std::holds_alternative<Failure>(decision) ? decision : Agreed{};
 }
 
 Decision Introspection::confirm(std::string_view input, const Failure& suspicion) {

@@ -17,6 +17,8 @@ class Introspection {
   std::optional<Failure> suspect(size_t engine, std::string_view input, const std::string& output);
   /// A contradiction stands if each of its runs gives the same output again and again, in fresh processes.
   Decision confirm(std::string_view input, const Failure& suspicion);
+  /// Makes the check again that an earlier contradiction came from, if the engine alone took part in it.
+  Decision recheck(size_t engine, std::string_view input, const Failure& earlier);
 
   /// The checks that were made since the last call.
   Checks take_checks() { return std::exchange(checks_, {}); }

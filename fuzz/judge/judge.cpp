@@ -90,7 +90,10 @@ Decision Judge::assess(size_t engine, Variant variant, std::string_view input, c
   if (outcome.status == runner::Status::unanswered) return answer.trouble.value_or(Undecided{});
   Comparison::Result result;
   if (outcome.ok()) {
-    if (setup_.interactor && !setup_.checker) return Agreed{};
+    if (setup_.interactor && !setup_.checker) {
+      if (!is_blank(outcome.output)) setup_.tally->left_for_checker = true;
+      return Agreed{};
+    }
     result = comparison_->examine(input, answer, outcome.output);
     if (result.kind == Comparison::Result::Kind::right) return Agreed{};
     if (result.kind == Comparison::Result::Kind::unknown) {
@@ -202,6 +205,8 @@ Decision Judge::decide(size_t index, size_t place, std::span<const std::string_v
         input,
         assess(index, Variant::ordinary, input, run_fresh(index, Variant::ordinary, input, held_to), answer),
         request));
+  if (request.contradicted != nullptr && !std::holds_alternative<Failure>(decision))
+    also(introspection_.recheck(index, input, *request.contradicted));
   const auto* open = std::get_if<Undecided>(&decision);
   const bool fails =
       std::holds_alternative<Failure>(decision) || (open != nullptr && open->doubt == Doubt::known_failure);

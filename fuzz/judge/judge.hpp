@@ -27,6 +27,8 @@ struct Request {
   /// Further builds that must pass: the sanitizers', if it is ready, and one without lockstep's support.
   bool sanitized = false;
   bool ordinary = false;
+  /// How the case failed before. If the engine contradicted itself, that is tried again, whoever answers now.
+  const Failure* contradicted = nullptr;
   /// After the first cases, the checker sees a trusted answer that no engine differs from only half of the
   /// time.
   bool spares_checker = false;

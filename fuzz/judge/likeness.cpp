@@ -25,8 +25,11 @@ bool differ_by_rounding(std::string_view left, std::string_view right) {
   const auto is_whole = [](std::string_view number) {
     return number.find_first_of(".eE") == std::string_view::npos;
   };
-  if (is_whole(left) && is_whole(right)) return *a == 0 && *b == 0;
-  const double unit = std::min(last_place(left), last_place(right));
+  // A whole number may have been a double too, whose last digits are noise.
+  constexpr double kDoubleError = 1e-14;
+  if (is_whole(left) && is_whole(right)) return std::abs(*a - *b) <= kDoubleError * std::abs(*a);
+  // Only what is printed to a fixed number of places can have been rounded the other way.
+  const double unit = last_place(left) == last_place(right) ? last_place(left) : 0;
   return std::abs(*a - *b) <= 1.001 * unit + kFloatError * std::max(1.0, std::abs(*a));
 }
 
@@ -58,7 +61,8 @@ bool take_like(std::string_view& whole, std::string_view part, const runner::Mat
     if (own.empty()) break;
     may_number |= rest.substr(0, own.data() - rest.data()).find('\n') != std::string_view::npos;
     const std::string_view token = runner::take_token(whole);
-    if (!runner::tokens_match(token, own, wider) && !differ_by_rounding(token, own) &&
+    if (!runner::tokens_match(token, own, wider) &&
+        !(matching.tolerance == 0 && differ_by_rounding(token, own)) &&
         !(may_number && numbers_test(token, own, rounds_before, numbered++)))
       return false;
     may_number = own.find_first_of(kDigits) == std::string_view::npos;

@@ -41,7 +41,8 @@ struct Tally {
   std::array<Count, kDoubtCount> undecided{};
   std::array<FirstText, kDoubtCount> doubts;  ///< the first of each, with its case
 
-  std::atomic<bool> printed{false};  ///< some answer, or some output that had none, was not empty
+  std::atomic<bool> printed{false};           ///< some answer, or some output that had none, was not empty
+  std::atomic<bool> left_for_checker{false};  ///< by an interactor, though there is none
   std::atomic<bool> sanitizers_down{false};
   FirstText wrote;  ///< "the oracle a.cpp wrote the file a.out"
   FirstText validator_crash;

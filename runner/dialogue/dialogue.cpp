@@ -284,6 +284,9 @@ class Dialogue : public Executor, public FreshExecutor {
     if (ruling_) std::tie(outcome.status, outcome.detail) = std::tie(ruling_->status, ruling_->message);
     outcome.output = outcome.ok() ? try_read_file(jury_.output_path()).value_or("") : "";
     outcome.wrote.clear();
+    // That is the answer to lockstep's own interrupt.
+    if (outcome.status == Status::idle && outcome.errors.ends_with("KeyboardInterrupt"))
+      outcome.errors.erase(std::min(outcome.errors.rfind("Traceback"), outcome.errors.size()));
     outcome.dialogue = transcript_.text();
     outcome.queries = transcript_.queries();
   }

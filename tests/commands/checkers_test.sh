@@ -88,6 +88,15 @@ test_a_checker_that_crashes_shows_its_case_and_the_output() {
   same "$(cat corpus/undecided/*.in)" 7
 }
 
+test_a_checker_that_only_compares_cannot_judge_alone() {
+  echo 'n where 1 <= n <= 9' >one.spec
+  exits 0 "$lockstep" init one --checker check.py
+  exits 2 "$lockstep" fuzz one.spec --engine 'echo junk' --checker check.py --runs 3
+  has err 'only compares an output'
+  exits 0 "$lockstep" fuzz one.spec --engine 'echo junk' --checker true --runs 3
+  has err 'also accepts junk'
+}
+
 test_the_summary_counts_what_the_checker_judged() {
   echo 'n where 1 <= n <= 900' >one.spec
   exits 0 "$lockstep" fuzz one.spec --engine 'echo 1' --oracle 'echo 2' --checker true --runs 10 --jobs 1

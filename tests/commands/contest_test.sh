@@ -164,6 +164,50 @@ test_flags_and_the_conf_come_before_names() {
   has err 'could each be the oracle'
 }
 
+test_fuzz_holds_the_engine_to_the_samples_when_nothing_else_answers() {
+  echo 'n where 1 <= n <= 99 # GUESS' >a.spec
+  doubler a.py 0
+  sample a.in a.ans 4
+  exits 1 "$lockstep" fuzz a.py --runs 20
+  has out 'wrong answer on the sample a.in'
+  doubler a.py
+  exits 0 "$lockstep" fuzz a.py --runs 20
+  has err 'lines marked GUESS'
+}
+
+test_scratch_files_neither_judge_nor_hide_the_samples() {
+  doubler a.py
+  doubler sample.py
+  sample test/sample-1.in test/sample-1.out 4
+  echo 5 | tee a.in input.txt >output.txt
+  exits 0 "$lockstep" test a.py --json
+  json '.tests | map([.name, .verdict]) == [["a.in", "no-answer"], ["test/sample-1.in", "passed"]]'
+}
+
+test_noted_limits_count_where_the_spec_has_none() {
+  echo 'n where 1 <= n <= 99' >a.spec
+  doubler a.py
+  mkdir .cph
+  printf %s '{"tests": [{"input": "4", "output": ""}], "timeLimit": 5000, "memoryLimit": 512}' >.cph/.a.py_0f3c.prob
+  exits 0 "$lockstep" test a.py
+  has err 'time-limit 5s, memory-limit 512MB'
+  has out '1 not judged'
+  echo 'time_limit 3s' >>a.spec
+  exits 0 "$lockstep" test a.py
+  not grep -q time-limit err
+}
+
+test_each_folder_keeps_its_own_findings() {
+  for folder in a b; do
+    doubler "$folder/main.py" '2 * n // (n != 1)'
+    sample "$folder/tests/1.in" "$folder/tests/1.out" 4
+  done
+  echo 'n where 1 <= n <= 99' >a/main.spec
+  exits 1 "$lockstep" fuzz a/main.py
+  exits 1 "$lockstep" test a/main.py
+  exits 0 "$lockstep" test b/main.py
+}
+
 test_an_oracle_that_fails_a_sample_is_named_in_the_finding() {
   echo 'n where 1 <= n <= 99' >a.spec
   doubler a.py

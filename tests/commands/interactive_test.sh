@@ -95,6 +95,8 @@ test_the_answer_file_is_the_oracles_or_else_empty() {
 test_a_checker_reads_what_a_testlib_interactor_leaves() {
   echo 'import sys; sys.exit(open(sys.argv[2]).read() != "10")' >check.py
   talk testlib 'print(10)' 'open(sys.argv[2], "w").write(input())' 0 --checker check.py
+  talk testlib 'print(11)' 'open(sys.argv[2], "w").write(input())' 0
+  has err 'which nothing read'
   talk testlib 'print(11)' 'open(sys.argv[2], "w").write(input())' 1 --checker check.py
   talk testlib 'print(11)' 'open(sys.argv[2], "w").write(input())' 1 --checker check.py --oracle 'echo 11'
 }
@@ -137,6 +139,11 @@ test_hunt_finds_the_input_with_the_most_queries() {
   json '.hunts[0] | .unit == "queries" and .worst == 29'
   exits 1 "$lockstep" hunt "${guessing[@]}" --engine linear.cpp --queries --json
   json '.findings[0].detail | contains("too many queries")'
+  printf 't where 1 <= t <= 50\nrepeat t\n  n where 1 <= n <= 7\n' >many.spec
+  printf 'import sys\nprint(sum(map(int, open(sys.argv[1]).read().split()[1:])), flush=True)\nsys.stdin.read()\n' >total.py
+  echo 'for _ in range(int(input())): print("?")' >asks.py
+  exits 0 "$lockstep" hunt many.spec --interactor total.py --engine asks.py --queries --time 2s --json
+  json '.hunts[0].worst <= 7 and .hunts[0].worst > 0'
   exits 2 "$lockstep" hunt "$guess" --engine linear.cpp --queries
 }
 

@@ -70,6 +70,7 @@ test_a_read_of_unset_memory_shows_between_builds() {
     same "$(cat "corpus${#source}"/findings/*.in)" 5
   done
   exits 1 "$lockstep" replay one.spec --engine unset.c --no-sanitize --corpus "corpus${#source}"
+  exits 1 "$lockstep" replay one.spec --engine unset.c --oracle 'echo 0' --no-sanitize --corpus "corpus${#source}"
   sed -i 's/malloc(4 \* n)/calloc(n, 4)/' unset.c
   exits 0 "$lockstep" replay one.spec --engine unset.c --no-sanitize --corpus "corpus${#source}"
   has out fixed
@@ -95,4 +96,6 @@ test_engines_that_disagree_are_a_warning_or_a_finding_that_blames_the_minority()
   exits 0 bash -c "$replay"
   has out fixed
   exits 2 "$lockstep" fuzz one.spec --engine a.py --cross-check
+  exits 1 "$lockstep" fuzz one.spec --engine 'echo 1.0' --engine 'echo 1.1' --cross-check --minimise-time 1ms --corpus near
+  exits 0 "$lockstep" fuzz one.spec --engine 'echo 1.0' --engine 'echo 1.1' --cross-check --tolerance 0.1 --runs 3
 }

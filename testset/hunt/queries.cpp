@@ -2,6 +2,7 @@
 // from case to case.
 #include "generators/generator.hpp"
 #include "generators/mutator.hpp"
+#include "generators/profiles/parts.hpp"
 #include "spec/text.hpp"
 #include "testset/hunt/hunt.hpp"
 
@@ -13,11 +14,24 @@ using generators::Size;
 constexpr Size kDrawnSizes[] = {Size::max, Size::values, Size::wide, Size::medium, Size::large};
 constexpr size_t kClimbers = 8;
 
+/// A limit on queries holds for each test, so their sum over many would lead the search astray.
+spec::Spec with_fewest_tests(const spec::Spec& spec) {
+  const generators::Roles roles(spec);
+  for (const spec::Field& field : spec.fields) {
+    const bool is_header = field.node == spec.nodes[0].children[0] && spec.nodes[field.node].field_count == 1;
+    const bool is_named_so = field.name == "t" || field.name == "T";
+    if (is_header && !field.is_count && roles[field.id].kind == generators::Role::Kind::size &&
+        (is_named_so || generators::counts_tests(spec, roles, field)))
+      return spec.narrowed(field.name + " == " + spec::to_string(std::max<spec::Int>(field.range.low, 1)));
+  }
+  return spec;
+}
+
 class QueryHunter {
  public:
   QueryHunter(fuzz::Judge& judge, size_t engine, const HuntOptions& options)
       : judge_(judge),
-        spec_(*judge.setup().spec),
+        spec_(with_fewest_tests(*judge.setup().spec)),
         engine_(engine),
         options_(options),
         timer_(judge.setup().clock, options.seconds),
@@ -97,7 +111,7 @@ class QueryHunter {
   }
 
   fuzz::Judge& judge_;
-  const spec::Spec& spec_;
+  const spec::Spec spec_;
   size_t engine_;
   const HuntOptions& options_;
   fuzz::Timer timer_;
