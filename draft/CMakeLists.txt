@@ -5,7 +5,7 @@ lockstep_library(draft
           markup/blocks.cpp markup/html.cpp markup/plain.cpp
           statement/formula.cpp statement/sentences.cpp statement/statement.cpp
           layout/layout.cpp layout/expression.cpp layout/fit.cpp layout/infer.cpp layout/cells.cpp layout/format.cpp
-          layout/prose.cpp
+          layout/objects.cpp layout/prose.cpp
           conditions/conditions.cpp conditions/context.cpp conditions/terms.cpp conditions/comparisons.cpp
           conditions/wholes.cpp conditions/letters.cpp conditions/attributes.cpp conditions/phrases.cpp
           conditions/remarks.cpp

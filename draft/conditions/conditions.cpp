@@ -51,8 +51,7 @@ class ConditionReader {
       const Sentence& sentence = sentences[id];
       if (sentence.section != Section::constraints) continue;
       if (sentence.depth <= lead_depth) lead.clear();
-      const std::string shown = replace("-$", sentence.shown, "");
-      const bool leads = id + 1 < static_cast<int>(sentences.size()) && sentences[id + 1].depth > sentence.depth && has("[,:]$", shown);
+      const bool leads = id + 1 < static_cast<int>(sentences.size()) && sentences[id + 1].depth > sentence.depth && has("[,:]$", sentence.shown);
       if (leads && has("^(?:for|in|if) ", sentence.text) && lead.empty()) {
         lead = replace("[-,: ]+$", sentence.text, "") + ", ";
         lead_depth = sentence.depth;
@@ -68,11 +67,26 @@ class ConditionReader {
     run(clause, [&] {
       if (clause.kind == Clause::Kind::remark) return read_remark(context_, clause.text);
       if (clause.kind == Clause::Kind::claim) return read_claim(context_, clause.text) || (is_explanation(clause.text) && defer(clause, clause.text));
-      std::string rest = clause.text;
-      read_attributes(context_, clause.subject, rest);
-      rest = replace("^[ ,;:-]*", rest, "");
-      return rest.empty() || read_claim(context_, rest) || defer(clause, rest);
+      return read_description(clause);
     });
+  }
+
+  /// Attributes, then perhaps a remark, which may hold further attributes or end in a claim.
+  bool read_description(const Clause& clause) {
+    std::string rest = clause.text;
+    if (read_attributes(context_, clause.subject, rest) && has("^,? (?:and|or) ", rest) && !has("^,? and (?:denot|repres|descri)", rest)) {
+      return read_claim(context_, rest.substr(rest[0] == ',' ? 2 : 1));
+    }
+    if (const Match more = search(",? (?:(?:which|that) )?(?:consist(?:s|ing)|composed|contain(?:s|ing) only) ", mask_marked(rest))) {
+      std::string after = rest.substr(more.begin);
+      if (context_.attempt([&] { return read_attributes(context_, clause.subject, after) && has("^(?:$|,? --)", after); })) rest = rest.substr(0, more.begin) + after;
+    }
+    rest = replace("^[ ,;:-]*", rest, "");
+    if (rest.empty() || read_claim(context_, rest)) return true;
+    for (const Match& joint : search_all("(?:[,;]|,? where) ", mask_marked(rest))) {
+      if (read_claim(context_, rest.substr(joint.end))) return defer(clause, rest.substr(0, joint.begin));
+    }
+    return defer(clause, rest);
   }
 
   /// Remarks are read last, when the conditions that may cover them are known.

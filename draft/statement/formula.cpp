@@ -105,6 +105,7 @@ std::string normal_formula(std::string_view tex) {
     if (!out.empty() && (is_name_part(out.back()) || out.back() == '}' || out.back() == '\'') && is_name_part(word[0])) out += ' ';
     out += word;
   }
+  out = replace(R"((min|max)\{([^{}]*(?:\{[^{}]*\}[^{}]*)*)\})", out, R"(\1(\2))");
   out = replace(R"(\.{2,})", out, "...");
   out = replace(R"(([A-Za-z])\[([^\[\]]+)\]\[([^\[\]]+)\])", out, R"(\1_{\2,\3})");
   out = replace(R"(([A-Za-z])\[([^\[\].]+)\])", out, R"(\1_{\2})");

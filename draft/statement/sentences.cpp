@@ -17,6 +17,8 @@ constexpr Spelling kMarks[] = {
     {R"(\${2,}|\\[()\[\]])", "$"},
     {R"(\xc2\xa0|\xe2\x80[\x82-\x8a\xaf]|\xe3\x80\x80)", " "},
     {R"(\xe2\x80\x8b)", ""},
+    {"&(?:amp;)?lt;", "<"},
+    {"&(?:amp;)?gt;", ">"},
     {"“|”|«|»", "\""},
     {"‘|’", "'"},
     {R"(\$\s*\\(?:texttt|mathtt|tt) ?\{\\?([^{}$\\]*)\}\s*\$)", R"(`\1`)"},
@@ -79,7 +81,10 @@ std::string formula_in_text(std::string formula) {
     const std::string remark = formula.substr(open + 1, formula.size() - open - 2);
     if (!has_relation(remark)) break;
     const std::string before = replace(",$", formula.substr(0, open), "");
-    return concat(before.empty() ? "" : concat("$", before, "$"), " ($", remark, "$)", after);
+    return concat(before.empty() ? "" : formula_in_text(before), " ($", remark, "$)", after);
+  }
+  if (const Match implied = match(R"((.+)\\(?:to|[rR]ightarrow|implies|Longrightarrow) ?(.+))", formula); implied && has_relation(implied[1])) {
+    return concat("if $", implied[1], "$ then $", implied[2], "$", after);
   }
   if (formula.starts_with('(') && closing(formula, 0) == std::string::npos) return concat("($", formula.substr(1), "$", after);
   if (formula.ends_with(')') && formula.find('(') == std::string::npos) return concat("$", formula.substr(0, formula.size() - 1), "$)", after);
@@ -100,9 +105,11 @@ std::string join_formulas(const std::string& text) {
     }
     const std::string gap = has_gap ? trim(all.back().text) : "";
     std::string& before = all[all.size() - 1 - has_gap].text;
-    const bool counts = i + 1 < parts.size() && has(R"(^(?:-th| (?:[a-z-]+ )?(?:integers|numbers|characters|lines)\b))", parts[i + 1].text);
+    const bool counts = i + 1 < parts.size() && has(R"(^(?:-th| (?:distinct |positive |space-separated )?(?:integers|numbers|characters|lines)\b))", parts[i + 1].text);
     const bool is_bound = all.size() > 2 && has("(?:between|length|size|most|than) $", all[all.size() - 3].text);
-    if (gap.empty() && (has("[<>=,(]$", before) || has("^[<>=)]", part.text))) {
+    if (is_integer(gap) && before.ends_with(',')) {
+      before += gap + part.text;
+    } else if (gap.empty() && (has("[<>=,(]$", before) || has("^[<>=)]", part.text) || before.ends_with("...") || part.text.starts_with("..."))) {
       before += part.text;
     } else if (is_name(before) && is_name(part.text) && !counts && !is_bound && match(R"(,|,? ?and|,? ?\.\.\. ?,?(?: and)?)", gap)) {
       before += concat(gap.find("...") == std::string::npos ? "," : ",...,", part.text);

@@ -78,6 +78,11 @@ class StatementReader {
   }
 
   void add_paragraph(const Block& block) {
+    // Markdown that was made from a page may have a list's first item on its parent's line.
+    if (const Match nested = block.depth > 0 && block.depth < 3 ? match("(.*?[,:])- - (.*)", block.text) : Match()) {
+      add_paragraph({.text = nested[1], .depth = block.depth});
+      return add_paragraph({.text = nested[2], .depth = block.depth + 1});
+    }
     ++paragraph_;
     for (Sentence& sentence : sentences_of(block.text)) {
       sentence.section = section_;
