@@ -8,6 +8,6 @@ lockstep_library(draft
           layout/objects.cpp layout/prose.cpp
           conditions/conditions.cpp conditions/context.cpp conditions/terms.cpp conditions/comparisons.cpp
           conditions/wholes.cpp conditions/letters.cpp conditions/attributes.cpp conditions/phrases.cpp
-          conditions/remarks.cpp
+          conditions/sums.cpp conditions/remarks.cpp
   LIBS lockstep_generators lockstep_spec LibXml2::LibXml2 ${LOCKSTEP_RE2} ${LOCKSTEP_MD4C})
 target_compile_options(lockstep_draft PRIVATE $<$<CONFIG:Release>:-O1>)

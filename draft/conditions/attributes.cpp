@@ -105,7 +105,7 @@ constexpr Attribute kAttributes[] = {
        const bool is_exact = d.words[1].empty() || d.words[1] == "exactly ";
        return d.length("", (is_exact ? "=" : "<=") + d.number(2)) && (letters.empty() || read_letters(d.context, d.subject, letters));
      }},
-    {R"((?:only |all )?(?:consist(?:s|ing)?(?: only| solely| entirely)? (?:of|from)|contain(?:s|ing)? only|only contain(?:s|ing)?|(?:composed|made up|made|comprised)(?: only)? of|of) )",
+    {R"((?:only |all )?(?:(?:consist(?:s|ing)?|comprising)(?: only| solely| entirely)? (?:of|from|only)|contain(?:s|ing)? only|only contain(?:s|ing)?|(?:composed|made up|made|comprised)(?: only)? of|of) )",
      [](const Described& d) { return read_letters(d.context, d.subject, take_letters(d.rest)); }},
     {R"((?:where )?(?:each|every|all)(?: of which| of them| (?:of its )?(?:characters?|symbols?|letters?)(?: of which)?)? (?:is|are|being|can be|equal to) (?:one of )?)",
      [](const Described& d) {
@@ -114,7 +114,7 @@ constexpr Attribute kAttributes[] = {
        return read_letters(d.context, d.subject, take_letters(d.rest));
      }},
     {R"((?:binary|\$01\$|01)[ -](?:strings?|characters))", [](const Described& d) { return read_letters(d.context, d.subject, "01"); }},
-    {R"(binary(?: array| sequence| integers?| numbers)\b)", [](const Described& d) { return read_values(d.context, d.subject, {"0", "1"}); }},
+    {R"(binary(?: array| sequence| integers?| numbers|$))", [](const Described& d) { return read_values(d.context, d.subject, {"0", "1"}); }},
     {R"((?:regular|balanced|correct|valid) (?:bracket|parenthes[ie]s) (?:sequence|string)s?)",
      [](const Described& d) { return read_letters(d.context, d.subject, "()") && d.state("balanced ", ""); }},
     {R"((?:bracket|parenthes[ie]s) (?:sequence|string)s?)", [](const Described& d) { return read_letters(d.context, d.subject, "()"); }},
@@ -127,6 +127,12 @@ constexpr Attribute kAttributes[] = {
     {R"((?:strictly )?(?:less|smaller) than <n>)", [](const Described& d) { return d.compare("", "<" + d.number(1)); }},
     {R"((?:strictly )?(?:greater|larger) than <n>)", [](const Described& d) { return d.compare(d.number(1) + "<", ""); }},
     {R"((?:satisfying|satisf(?:y|ies)|such that|where|with) <f>)", [](const Described& d) { return read_formula(d.context, d.words[1]); }},
+    {R"((?:consist(?:s|ing)(?: only)? of|comprising only of) the first <f> (?:lowercase )?(?:english |latin )?(?:letters|alphabets)(?: of the (?:english |latin )?alphabet)?(?: only)?)",
+     [](const Described& d) {
+       const auto all = d.targets();
+       const auto count = all.size() == 1 ? d.context.layout.count_of(d.words[1], d.context.layout.nodes[d.context.line_of(all[0].item)].parent) : std::nullopt;
+       return count && has("lowercase", d.words[0]) && read_letters(d.context, d.subject, "abcdefghijklmnopqrstuvwxyz") && d.state("max(", ") - \"a\" < " + *count);
+     }},
     {R"(positive\b)", [](const Described& d) { return d.compare("1<=", ""); }},
     {R"(non-negative\b)", [](const Described& d) { return d.compare("0<=", ""); }},
     {R"(non-zero\b)", [](const Described& d) { return d.compare("", "!=0"); }},
@@ -139,12 +145,12 @@ constexpr Attribute kAttributes[] = {
     {R"((?:a )?power of (?:two|\$2\$|2))", [](const Described& d) { return d.state("popcount(", ") == 1"); }},
     {R"((?:(?:pairwise|mutually) )?(?:distinct|different|unique)(?: from each other| from one another)?)",
      [](const Described& d) { return read_distinct(d.context, d.subject); }},
-    {R"((?:(?:sorted|given|listed) )?(?:in )?(?:a |the )?(non-decreasing|non-increasing|strictly increasing|strictly decreasing)(?: order)?)",
+    {R"((?:(?:sorted|given|listed|provided) )?(?:in )?(?:a |the )?(non-decreasing|non-increasing|strictly increasing|strictly decreasing)(?: order)?)",
      [](const Described& d) { return read_order(d.context, d.subject, replace("-|strictly ", d.words[1], "")); }},
     {R"(permutations? of (?:the )?(?:integers |numbers )?(?:\$[({]?(\d),(?:\d,)*\.\.\.,?([^$(){}]+)[)}]?\$|(?:from )?\$?(\d)\$? (?:to|through) <f>))",
      [](const Described& d) { return d.permutation(d.words[1] + d.words[3], d.words[2] + d.words[4]); }},
-    {R"(permutations?(?: of (?:length|size) <F>)?)", [](const Described& d) { return d.permutation("", ""); }},
-    {R"((?:with|has|have|given with|given to) (?:at most |exactly |up to |no more than )?<n> (?:decimal places|decimal digits|digits after the decimal point))",
+    {R"(permutations?(?: of (?:length|size) <F>)?(?:$|,| --))", [](const Described& d) { return d.permutation("", ""); }},
+    {R"((?:with|has|have|given with|given to|representable using) (?:at most |exactly |up to |no more than )?<n> (?:decimal places|decimal digits|digits after the decimal point)(?: in input)?)",
      [](const Described& d) { return is_integer(d.number(1)) && d.state("", concat(" with ", d.number(1), " decimals"), true); }},
     {R"((?:one of(?: the(?: following)?(?: characters| strings)?)?:? )?((?:either |equal to )?[`$\d-].*))",
      [](const Described& d) {
@@ -159,7 +165,7 @@ constexpr Attribute kAttributes[] = {
        return letters.size() > 1 && d.one_letter(letters);
      }},
     {R"((?:without|with no|does not have|has no) leading zeroe?s)", [](const Described& d) { return !d.targets().empty() && !d.context.layout.items[d.targets()[0].item].is_text; }},
-    {R"((?:integers?|numbers?|non-empty|real|arrays?|sequences?|space-separated|separated by (?:a |single )*spaces?|without spaces|inclusive|respectively|values)\b)", says_nothing},
+    {R"((?:integers?|numbers?|non-empty|real|arrays?|sequences?|space[- ]separated|whole|separated by (?:a |single )*spaces?|without spaces|inclusive|respectively|values)\b)", says_nothing},
 };
 
 }  // namespace

@@ -179,6 +179,16 @@ std::optional<std::string> whole_chain(const Context& context, const std::string
   return text;
 }
 
+/// "1<=a_i<=n" is about a, and is no bound on the line of n.
+bool bounds_inner_member(const Placed& placed, const Chain& chain) {
+  for (size_t i = 0; i < placed.members.size(); ++i) {
+    const bool is_inner = placed.origins[i] > 0 && placed.origins[i] + 1 < chain.members.size();
+    const bool has_neighbour = (i > 0 && placed.origins[i - 1] + 1 == placed.origins[i]) || (i + 1 < placed.members.size() && placed.origins[i] + 1 == placed.origins[i + 1]);
+    if (is_new(placed.members[i]) && (is_inner || has_neighbour)) return true;
+  }
+  return false;
+}
+
 bool place_chain(Context& context, const Chain& chain) {
   // Every name must be placed, and every neighbouring pair must meet on some line.
   std::vector<bool> met(chain.relations.size());
@@ -194,6 +204,7 @@ bool place_chain(Context& context, const Chain& chain) {
   for (const int line : lines_in(context)) {
     const Placed placed = place(context, chain, line);
     if (placed.members.size() < 2 || std::none_of(placed.members.begin(), placed.members.end(), is_new)) continue;
+    if (placed.members.size() < chain.members.size() && !bounds_inner_member(placed, chain)) continue;
     const auto position = position_of(placed);
     if (!position || !goes_in_step(placed)) return false;
     std::string premise = *position;
@@ -255,6 +266,9 @@ bool read_membership(Context& context, const std::string& subject, const std::st
 }
 
 bool read_inequality(Context& context, const std::string& left, const std::string& right) {
+  if (const Match cell = match(R"((\w+)_\{i,j\})", left); cell && match(R"(\w+_\{(?:i',j'|k,l)\})", right) && right.starts_with(cell[1])) {
+    return read_distinct(context, cell[1]);
+  }
   if (left != right && (replace(R"(([{,])i\})", left, R"(\1j})") == right || replace(R"(([{,])j\})", left, R"(\1k})") == right)) return read_distinct(context, left);
   const auto parts_of = [](const std::string& tuple) { return split_outside(replace(R"(^\((.*)\)$)", tuple, R"(\1)"), ','); };
   Strings sides = parts_of(left);
@@ -273,6 +287,7 @@ bool read_chain(Context& context, Chain chain) {
     if (chain.members[at] == Strings{"..."}) return context.premise.empty() && read_sorted_chain(context, chain, at);
   }
   if (chain.relations.size() == 1) {
+    if (relation == "=" && right == "\\pm 1") return read_values(context, left, {"-1", "1"});
     if (relation == "@" || (relation == "=" && chain.members[1].size() > 1)) return read_membership(context, left, right);
     if (relation == "!=" && context.attempt([&] { return read_inequality(context, left, right); })) return true;
     if (is_order(relation) && left.find("-1}") != std::string::npos && replace_text(left, "-1}", "}") == right) return read_order(context, right, order_named(relation));
@@ -291,8 +306,12 @@ bool read_chain(Context& context, Chain chain) {
     if (!total) continue;
     if (at + 2 < chain.members.size() || at > 1) return false;
     const auto turned = [](const std::string& sign) { return sign == "=" ? sign : (sign[0] == '<' ? ">" : "<") + sign.substr(1); };
-    return (at == 0 || left == "1" || read_total(context, total[1], turned(relation) + left, false)) &&
+    return (at == 0 || read_total(context, total[1], turned(relation) + left, false)) &&
            (at == chain.relations.size() || read_total(context, total[1], chain.relations[at] + right, false));
+  }
+  // Sizes whose product is positive are so themselves.
+  if (const Match sizes = match(R"([1-9]\d*<=([nmNMhwHW])[ *]?([nmNMhwHW])<=.*)", chain.text())) {
+    if (!place_chain(context, {{{"1"}, {sizes[1]}}, {"<="}}) || !place_chain(context, {{{"1"}, {sizes[2]}}, {"<="}})) return false;
   }
   // "1<=u!=v<=n" bounds both.
   if (chain.relations.size() == 3 && chain.relations[1] == "!=") {

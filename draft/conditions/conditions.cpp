@@ -28,8 +28,8 @@ class ConditionReader {
     for (const Clause& clause : later_) read_clause(clause);
     for (int id = 0; id < static_cast<int>(statement_.sentences.size()); ++id) {
       const Sentence& sentence = statement_.sentences[id];
-      const bool is_promise = has("guarante", sentence.text);
-      if (sentence.section == Section::legend || (is_promise && sentence.section != Section::input && sentence.section != Section::constraints)) {
+      const bool is_aside = sentence.section != Section::input && sentence.section != Section::constraints;
+      if (sentence.section == Section::legend || (is_aside && has("(?:it is|we|input is|tests are) (?:also )?guarante", sentence.text))) {
         run({.sentence = id}, [&] { return read_legend(context_, sentence.text); });
       }
     }
@@ -98,7 +98,7 @@ class ConditionReader {
   }
 
   static bool is_explanation(const std::string& text) {
-    return has(R"(\b(?:following|follows?|format|standard input|denot\w+|represent\w*|means?|meaning|describ\w+|description|indicat\w+|stands? for|correspond\w*|multiple <TEST>s|several <TEST>s|is the|are the)\b)", mask_marked(text));
+    return has(R"(\b(?:following|follows?|format|standard input|denot\w+|represent\w*|means?|meaning|describ\w+|description|indicat\w+|stands? for|correspond\w*|descriptions|multiple <TEST>s|several <TEST>s|is the|are the|of (?:one of )?(?:two|three|four) types|number of <TEST>s)\b|^(?:if|when) <F>|character\b.* if |\bif\b.*\botherwise\b)", mask_marked(text));
   }
 
   template <class Read>

@@ -100,14 +100,16 @@ std::string Context::collapse(std::string formula) const {
 }
 
 bool Context::is_quantifier(const std::string& formula, const std::string& text) const {
-  if (match(R"([ij]!=[ij]|i<j|\(i,j\)!=\([a-z]'?,[a-z]'?\))", formula)) return true;
-  std::string rest = replace(R"(^([a-z])[=@]\{?(\d),(?:\d,)*\.\.\.,?([^,{}]+)\}?$)", formula, R"(\2<=\1<=\3)");
+  if (match(R"([ijk]!=[ijkl]|i<j|\(i,j\)!=\([a-z]'?,[a-z]'?\))", formula)) return true;
+  std::string rest = replace(R"(^([a-z])@\[(\d),(.*)\]$)", formula, R"(\2<=\1<=\3)");
+  rest = replace(R"(^([a-z])[=@]\{?(\d),(?:\d,)*\.\.\.,?([^,{}]+)\}?$)", rest, R"(\2<=\1<=\3)");
   const bool is_shifted = has(R"(_\{[^{}]*[a-z][-+]1[,}])", text);
   do {
     const Match range = consume(R"((\d)(<=?)([a-z])(?:(?:,|<=?|!=)[a-z])?(<=?)((?:[^,<=>{}]|\{[^{}]*\})+)(?:,|$))", rest);
-    if (!range) return !rest.empty() && rest != formula && has("^i!=j$", rest);
+    if (!range) return rest == "i!=j";
     const std::string& variable = range[3];
-    if (!targets({variable, {}}).empty() && variable != "z" && text.find(concat("_{", variable, "}")) == std::string::npos) return false;
+    const bool is_index = text.find(concat("{", variable, "}")) != std::string::npos || text.find(concat("{", variable, ",")) != std::string::npos;
+    if (!targets({variable, {}}).empty() && variable != "z" && !is_index) return false;
     const std::string first = plus(range[1], range[2] == "<");
     const std::string last = plus(range[5], -static_cast<long>(range[4] == "<"));
     const auto is_whole = [&](const Span& span) {
@@ -123,6 +125,30 @@ bool Context::is_quantifier(const std::string& formula, const std::string& text)
     if (!is_known) return false;
   } while (!rest.empty());
   return true;
+}
+
+std::string Context::the_string() const {
+  const auto meant = targets_in(subject);
+  if (!meant.empty() && layout.items[meant[0].item].is_text) return subject;
+  Strings names;
+  for (const Item& item : layout.items) {
+    if (item.is_text && !item.is_literal) names.push_back(item.base);
+  }
+  return names.size() == 1 ? names[0] : "";
+}
+
+std::string Context::the_array() const {
+  const auto meant = targets_in(subject);
+  if (meant.size() == 1 && rank(meant[0].item) > 0 && !layout.items[meant[0].item].is_text) return subject;
+  Strings names;
+  for (const Item& item : layout.items) {
+    if (item.is_array() && !item.is_text) names.push_back(item.base);
+  }
+  return names.size() == 1 ? names[0] : "";
+}
+
+bool Context::is_typed(int item) const {
+  return std::any_of(reading.conditions.begin(), reading.conditions.end(), [&](const Condition& condition) { return condition.typed == item; });
 }
 
 bool Context::add(int node, const std::string& text, int typed) {

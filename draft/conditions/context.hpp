@@ -31,6 +31,12 @@ struct Context {
   size_t rank(int item) const;
   const std::string& name(int item) const { return layout.items[item].name; }
   int line_of(int item) const { return layout.items[item].line; }
+  /// The subject if it is a string, or else the input's only one, or else nothing.
+  std::string the_string() const;
+  /// The same of arrays of numbers.
+  std::string the_array() const;
+  /// Whether a condition gives the item's letters.
+  bool is_typed(int item) const;
 
   /// Rewrites "a_1,...,a_n" as "a_i", "a_1+...+a_n" as "sum(a_i)", and so on, where they cover the whole.
   std::string collapse(std::string formula) const;
@@ -42,12 +48,15 @@ struct Context {
   /// Whether a condition so far matches.
   bool says(const char* pattern) const;
 
-  /// Runs `read`, and takes back its conditions if it fails.
+  /// Runs `read`, and takes back what it did if it fails.
   template <class Read>
   bool attempt(const Read& read) {
     const size_t before = reading.conditions.size();
+    std::vector<bool> texts;
+    for (const Item& item : layout.items) texts.push_back(item.is_text);
     if (read()) return true;
     reading.conditions.resize(before);
+    for (size_t item = 0; item < texts.size(); ++item) layout.items[item].is_text = texts[item];
     return false;
   }
 };
@@ -65,6 +74,10 @@ bool read_total(Context& context, const std::string& term, const std::string& re
 /// That the subject takes only these values, or a string only these letters.
 bool read_values(Context& context, const std::string& subject, const Strings& values);
 bool read_letters(Context& context, const std::string& subject, const std::string& letters);
+/// That one character of a grid or a string is, or is not, this letter.
+bool read_cell(Context& context, const std::string& cell, const std::string& letter, bool is_equal);
+/// A sentence that bounds sums, such as "The sum of n over all test cases does not exceed 10^5".
+bool read_sums(Context& context, const std::string& sentence);
 /// Words such as "simple" and "connected", of the graph that the input's edges make.
 bool read_graph(Context& context, const std::string& words);
 /// Takes from `text` the words that describe the subject, such as "a string of length n".

@@ -20,6 +20,7 @@ constexpr Alphabet kAlphabets[] = {
     {R"((?:decimal )?digits?(?: (?:from|between) [$`]?0[$`]? (?:to|and|through) [$`]?9[$`]?))", "09"},
     {R"((?:decimal )?digits?(?: (?:from|between) [$`]?1[$`]? (?:to|and|through) [$`]?9[$`]?))", "19"},
     {"zeroe?s (?:and|or|and/or) ones|ones (?:and|or) zeroe?s|binary digits", "01"},
+    {"question marks?", "??"},
     {"(?:decimal )?digits?", "09"},
 };
 
@@ -30,7 +31,8 @@ std::string take_piece(std::string& text) {
   consume(R"((?:(?:two|three|four) (?:kinds of |types of )?)?(?:characters?|symbols?|signs?):? )", text);
   if (std::string rest = text; consume(R"((?:(?:lowercase |uppercase |capital )?(?:english |latin )?letters?|digits?) )", rest) && has(R"(^[`$\d])", rest)) text = rest;
   if (const Match range = consume(R"((?:from )?`(\w)` ?(?:to|through|-|--) ?`(\w)`)", text)) return letters_between(range[1][0], range[2][0]);
-  if (const Match one = consume(R"((?:`([!-~])`|\$(\d(?:,\d)*|[^\w$\\])\$|([01])\b)(?:'?s\b)?)", text)) {
+  if (const Match named = consume(R"((?:dots?|asterisks?|(?:opening |closing )?brackets?|parenthes[ie]s) (<C>.*))", text)) text = named[1];
+  if (const Match one = consume(R"((?:`([!-~])`|\$(\d(?:,\d)*|[A-Za-z](?:,[A-Za-z])+|[^\w$\\])\$|([01]\b|[.#*?]\B))(?:'?s\b)?)", text)) {
     return one[1] + replace_text(one[2], ",", "") + one[3];
   }
   for (const Alphabet& alphabet : kAlphabets) {

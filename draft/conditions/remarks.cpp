@@ -6,60 +6,114 @@
 namespace lockstep::draft {
 namespace {
 
+/// What the input must have for a word to be about it.
+enum class Needs { nothing, numbers, rows, pairs, string };
+
 /// A word that restricts the input where it describes it.
 struct Cue {
   const char* pattern;
-  const char* covered_by;  ///< a condition that says the same, if there can be one
-  bool (*read)(Context&, const std::string& text);
+  Needs needs;
+  const char* covered_by;  ///< a condition that says the same
+  bool (*read)(Context&, const std::string& text) = nullptr;
 };
 
-bool read_permutation(Context& context, const std::string& text) {
-  const Match named = search("permutations?(?: of (?:length|size) <F>)? <f>", text);
-  std::string subject = named ? replace("=.*", named[1], "") : context.subject;
-  if (subject.empty()) {
-    Strings arrays;
-    for (const Item& item : context.layout.items) {
-      if (item.is_array()) arrays.push_back(item.base);
-    }
-    if (arrays.size() == 1) subject = arrays[0];
+bool has_what(const Context& context, Needs needs) {
+  const auto& items = context.layout.items;
+  for (int id = 0; id < static_cast<int>(items.size()); ++id) {
+    const bool is_many = !items[id].is_literal && context.rank(id) > 0;
+    const bool is_pair = is_many && (context.layout.rows_of(id) != kNone || items[id].span.count.ends_with(" - 1"));
+    if (needs == Needs::string ? items[id].is_text : needs == Needs::pairs ? is_pair : needs == Needs::rows ? is_many : is_many && !items[id].is_text) return true;
   }
+  return needs == Needs::nothing;
+}
+
+bool read_permutation(Context& context, const std::string& text) {
+  if (has(R"(permutations? of (?:the )?(?:array |string )?\$[A-Za-z]\$(?:$|[,.]| [^ine]))", text)) return false;
+  const Match named = search(R"(permutations?(?: of (?:length|size) <F>)? \$\[?([A-Za-z])\b)", text);
+  // A permutation that the input does not name is the statement's own business.
+  if (named && context.targets_in(named[1]).empty()) return true;
   std::string words = "permutation";
-  return read_attributes(context, subject, words);
+  return read_attributes(context, named ? named[1] : context.the_array(), words);
 }
 
 constexpr Cue kCues[] = {
-    {R"(\bpermutations?\b)", "^(permutation|distinct) ", read_permutation},
-    {R"(\btrees?\b)", R"(^(tree|connected) |index|@)", [](Context& c, const std::string&) { return read_graph(c, "tree"); }},
-    {R"(\bsimple (?:\w+,? )*graph)", "^(tree|distinct) ", [](Context& c, const std::string&) { return read_graph(c, "simple"); }},
-    {R"(\bconnected,? (?:\w+,? )*graph|graph is connected|(?:reach|travel|get) (?:from )?(?:any|every|each) \w+ (?:to|from) (?:any|every)|reachable from (?:any|every|each))", "^(tree|connected) ",
+    {R"(\bpermutations?\b)", Needs::numbers, "^(permutation|distinct) |shuffled", read_permutation},
+    {R"(\btree\b|\btrees with)", Needs::pairs, R"(^(tree|connected) |<=? (?:index|@))", [](Context& c, const std::string& text) { return read_graph(c, has("binary tree", text) ? "binary tree" : "tree"); }},
+    {R"(\bsimple (?:\w+,? )*graph)", Needs::pairs, "^(tree|distinct) ", [](Context& c, const std::string&) { return read_graph(c, "simple"); }},
+    {R"(\bconnected,? (?:\w+,? )*graph|graph is connected|(?:reach|travel|get) (?:from )?(?:any|every|each) \w+ (?:to|from) (?:any|every)|reachable from (?:any|every|each))", Needs::pairs, "^(tree|connected) ",
      [](Context& c, const std::string&) { return read_graph(c, "connected"); }},
-    {R"(\b(?:distinct|different|unique|pairwise)\b|\bno two\b)", "^(permutation|distinct|increasing|decreasing|tree) |!=", nullptr},
-    {R"(\b(?:sorted|increasing|decreasing|ascending|descending|chronological))", "creasing ", nullptr},
-    {R"(\b(?:acyclic|dag|forest|cactus|bipartite|tournament)\b)", "^(dag|acyclic|bipartite) ", nullptr},
-    {R"(\b(?:convex|polygon|clockwise|counterclockwise|non-degenerate|coll?inear)\b)", "^(convex|polygon|noncollinear) ", nullptr},
-    {R"(\b(?:regular|balanced|correct|valid) (?:bracket|parenthes))", "^balanced ", nullptr},
-    {R"(\b(?:even|odd) (?:integer|number|length|size|positive)|\bis (?:even|odd)\b)", "% 2 ==", nullptr},
-    {R"(\bprime\b|\bcoprime\b)", "^prime |gcd", nullptr},
-    {R"(\b(?:self-loops?|multiple edges|multi-edges)\b)", "^(distinct|tree) ", nullptr},
-    {R"(\b(?:exactly (?:once|twice|one|two)|at (?:least|most) (?:once|one)|(?:without|no) (?:leading|repe|dupl|cycles)|palindrom|symmetric|power of|divisible|multiple of|non-(?:intersecting|overlapping)|disjoint))", "^count|^permutation|popcount|%", nullptr},
+    {R"(\b(?:acyclic|dag)\b)", Needs::pairs, "^(dag|acyclic|tree) ", [](Context& c, const std::string&) { return read_graph(c, "acyclic"); }},
+    {R"(\b(?:distinct|different|unique) (?:\w+ )?(?:integers|numbers|values|points|strings|words|elements|segments|pairs|coordinates|positions|cells|vertices|nodes|indices)\b|\b(?:are|all|pairwise) (?:distinct|different|unique)\b|\bno two\b)",
+     Needs::nothing, "^(permutation|distinct|increasing|decreasing|tree) |!=|[a-zA-Z] < [a-zA-Z]"},
+    {R"(\b(?:sorted|increasing|decreasing|ascending|descending))", Needs::rows, "creasing |previous"},
+    {R"(\b(?:forest|cactus|bipartite|tournament) (?:graph|with|of|consisting))", Needs::pairs, "^(acyclic|bipartite) "},
+    {R"(\b(?:convex|polygon|(?:counter-?|anti-?)?clockwise (?:order|direction)|non-degenerate|coll?inear)\b)", Needs::pairs, "^(convex|polygon|noncollinear) "},
+    {R"(\b(?:regular|balanced|correct|valid) (?:bracket|parenthes))", Needs::string, "^balanced "},
+    {R"(\b(?:even|odd) (?:integer|number|length|size|positive)|\bis (?:even|odd)\b)", Needs::nothing, "% 2 =="},
+    {R"(\bprime\b|\bcoprime\b)", Needs::nothing, "^prime |gcd"},
+    {R"(\b(?:no|without) (?:self-loops?|loops|multiple edges|multi-edges|cycles))", Needs::pairs, "^(distinct|tree|dag) "},
+    {R"(\b(?:appears?|occurs?|occurring|contains?|each|every)\b.*\b(?:exactly|at least|at most) (?:once|twice)|\b(?:without|no) (?:repe|dupl)|symmetric|non-(?:intersecting|overlapping)|disjoint)", Needs::rows, "^(count|permutation|distinct|onto)"},
+    {R"(\b(?:is a|a) palindrom|(?:without|no) leading)", Needs::string, "^$"},
+    {R"(\bpower of (?:two|2|\$)|is divisible|is a multiple of)", Needs::nothing, "popcount|%"},
 };
 
 bool cues_are_covered(Context& context, const std::string& text) {
-  const std::string words = mask_marked(text);
+  // What is counted or asked for is not given.
+  const std::string words = replace(R"((?:number|amount|count) of (?:distinct|different|unique)|(?:desired|required) (?:\w+ of )?\w+)", mask_marked(text), "");
   return std::all_of(std::begin(kCues), std::end(kCues), [&](const Cue& cue) {
-    return !has(cue.pattern, words) || context.says(cue.covered_by) || (cue.read && context.attempt([&] { return cue.read(context, text); }));
+    if (!has(cue.pattern, words) || !has_what(context, cue.needs) || context.says(cue.covered_by)) return true;
+    return cue.read && context.attempt([&] { return cue.read(context, text); });
   });
 }
 
+/// "The j-th character is `1` if the cell is free, and `0` otherwise" names all the letters.
+bool read_letter_meanings(Context& context, const std::string& text) {
+  std::string letters;
+  for (const Match& code : search_all("`([!-~])`", text)) letters += code[1];
+  const auto strings = context.targets_in(context.the_string());
+  if (letters.size() < 2 || strings.empty() || !has(R"(\bif\b|denot|repres|mean|describ|for an?\b)", text)) return false;
+  if (has(R"(guarante|exactly|at (?:least|most)|\b(?:no|not|all|first|last)\b)", mask_marked(text))) return false;
+  return context.is_typed(strings[0].item) || read_letters(context, context.the_string(), letters);
+}
+
+/// "You are given a binary string $s$ of length $n$" may be all that is said of s.
+void read_given_string(Context& context, const std::string& text) {
+  const Match given = search(R"(((?:binary )?string) \$([A-Za-z])\$(.*))", text);
+  const auto strings = given ? context.targets_in(given[2]) : std::vector<Target>();
+  if (strings.size() != 1 || !context.layout.items[strings[0].item].is_text) return;
+  const bool was_typed = context.is_typed(strings[0].item);
+  const size_t before = context.reading.conditions.size();
+  std::string words = given[1] + given[3];
+  context.attempt([&] { return read_attributes(context, given[2], words) && !has("^,? (?:and|or) [`$]", words); });
+  auto& conditions = context.reading.conditions;
+  conditions.erase(std::remove_if(conditions.begin() + before, conditions.end(), [&](const Condition& condition) { return was_typed && condition.typed != kNone; }), conditions.end());
+}
+
+/// The comparisons among the input's own names, such as "($1<=k<=n$)", in a sentence that gives them.
+bool read_given_formulas(Context& context, const std::string& text) {
+  for (const Match& formula : search_all(R"((?:\(|such that |where |with |satisfying )<f>)", text)) {
+    const auto names = search_all(R"([A-Za-z]+)", replace(R"(_\{[^{}]*\}|min|max)", formula[1], ""));
+    const auto is_field = [&](const Match& name) {
+      return std::any_of(context.layout.items.begin(), context.layout.items.end(), [&](const Item& item) { return item.base == name[0]; });
+    };
+    if (!has("[<>]|!=", formula[1]) || names.empty() || !std::all_of(names.begin(), names.end(), is_field) || context.is_quantifier(formula[1], text)) continue;
+    if (!context.attempt([&] { return read_formula(context, formula[1]); })) return false;
+  }
+  return true;
+}
+
 bool is_promise(const std::string& text) {
-  return has(R"(guarante|you (?:can|may) assume|it is (?:known|given|assumed|ensured) that|additional constraint|(?:input|tests?) (?:is|are) (?:such|generated)|randomly generated|generated (?:uniformly|randomly|at random))", text);
+  return has(R"(guarante|you (?:can|may) assume that|it is (?:known|given|assumed|ensured) that|additional constraints? on (?:the )?input|(?:input|tests?) (?:is|are) (?:such|generated)|(?:input|tests?|data) \w+ (?:randomly generated|generated (?:uniformly|randomly|at random)))", text);
 }
 
 }  // namespace
 
 bool read_remark(Context& context, const std::string& text) {
-  const std::string words = replace(R"(not necessarily \w+|(?:may|can|might)(?: not)? (?:be|contain|have|include) .*|possibly .*)", text, "");
-  if (is_promise(words) || has(R"(\b(?:must|always|never|at (?:most|least)|(?:not|no) (?:exceed|more|less|greater)|between <N> and|only|either|there (?:is|are) no|satisf\w+|such that)\b)", mask_marked(words))) return false;
+  if (context.attempt([&] { return read_letter_meanings(context, text); })) return true;
+  std::string words = replace(R"(not necessarily \w+|(?:may|might)(?: not)? (?:be|contain|have|include) .*|possibly .*|if and only if)", text, "");
+  // A condition under which a value means something restricts nothing.
+  words = replace(R"(\b(?:if|when) <F>(?: ?<C>)?|<F>(?: ?<C>)? (?:means|denotes|indicates))", words, "");
+  if (is_promise(words) || has(R"(\b(?:must|always|never|required that|at (?:most|least)|(?:not|no) (?:exceed|more|less|greater)|between <N> and|only|either|there (?:is|are) no|satisf\w+|followed by)\b)", mask_marked(words))) return false;
   for (const Match& formula : search_all("<f>", words)) {
     if (has("[<>@]|!=", formula[1]) && !context.is_quantifier(formula[1], words)) return false;
   }
@@ -69,12 +123,13 @@ bool read_remark(Context& context, const std::string& text) {
 bool read_legend(Context& context, const std::string& text) {
   if (is_promise(text)) {
     // A promise that holds "under the constraints" follows from them.
-    return has("under (?:the|these)(?: given)? constraints|constraints (?:of this problem )?guarantee|can be (?:proved|proven|shown)", text) || read_claim(context, text);
+    return has("(?:under|within) (?:the|these)(?: given| problem)? (?:constraints|restrictions)|constraints (?:of this problem )?guarantee|can be (?:proved|proven|shown)|not guaranteed", text) || read_claim(context, text);
   }
-  const bool gives = has(R"(^(?:(?:\w+,? ){0,3}(?:given|has|have|had|received|got|gave you|gives you|found|bought|there (?:is|are))|consider|we have)\b)", text);
-  if (!gives || has("^(?:if|when|how|find|you have to|in one|for example)", text)) return true;
-  const std::string given = replace(R"((?:[,;] (?:and )?|\band )(?:find|determine|print|count|calculate|compute|check|you (?:need|have to|must|should|can|want|are (?:asked|to))|your task|what|how)\b.*|not necessarily \w+)", text, "");
-  return cues_are_covered(context, given);
+  const bool gives = has(R"(^(?:(?:\w+,? ){0,3}(?:given|has|have|had|received|got|gave you|gives you|found|bought|there (?:is|are))|we have)\b)", text);
+  if (!gives || has(R"(^(?:if|when|while|how|find|determine|answer|you have to|in one|for example|note that)|\$[a-zA-Z]!\$|unique integer|\\equiv)", text)) return true;
+  const std::string given = replace(R"((?:[,;] (?:and )?|\band )(?:find|determine|print|count|calculate|compute|check|replace|asked|you (?:need|have to|must|should|can|want|are (?:asked|to))|your task|what|how)\b.*|not necessarily \w+)", text, "");
+  if (has("given|ha[sd] an? ", given)) read_given_string(context, given);
+  return (!has(R"(\bgiven\b)", given) || read_given_formulas(context, given)) && cues_are_covered(context, given);
 }
 
 }  // namespace lockstep::draft

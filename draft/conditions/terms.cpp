@@ -66,6 +66,7 @@ class TermWriter {
     term_.is_new |= item.line == line_;
     if (indices.empty()) return layout_.is_visible(target.item, line_) ? std::optional(item.name) : std::nullopt;
     const Span* span = span_of(target.item);
+    if (item.line < line_ && has("_", indices[0])) return looked_up(target);
     for (size_t i = 0; i + 1 < indices.size(); ++i) {
       if (!has("^[a-z]$", indices[i])) return std::nullopt;
     }
@@ -83,6 +84,19 @@ class TermWriter {
     if (position.empty() || indices.size() > 1 || (!term_.position.empty() && term_.position != position)) return std::nullopt;
     term_.position = position;
     return item.name;
+  }
+
+  /// An element that other fields pick, as in "F_{A_i,B_i}".
+  std::optional<std::string> looked_up(const Target& target) {
+    std::string text = context_.name(target.item);
+    if (target.symbol.indices.size() != context_.rank(target.item) || span_of(target.item)->first != "1") return std::nullopt;
+    for (const std::string& index : target.symbol.indices) {
+      const auto position = term_at(context_, line_, index, whole_);
+      if (!position) return std::nullopt;
+      term_.is_new |= position->is_new;
+      text += concat("[", spaced(plus(position->text, -1)), "]");
+    }
+    return text;
   }
 
   /// Of an array or a repeat that is over before this line.

@@ -29,7 +29,7 @@ std::vector<Edges> edge_lists(const Context& context) {
     if (line.items.empty() || !line.label.empty() || layout.items[line.items[0]].is_text) continue;
     const Item& first = layout.items[line.items[0]];
     const int rows = layout.rows_of(line.items[0]);
-    if (first.is_array() && rows == kNone && first.span.count.ends_with(" - 1") && has("^[pPfa]", first.name)) {
+    if (first.is_array() && rows == kNone && first.span.count.ends_with(" - 1") && has("^[pPf]", first.name) && (first.span.first == "2" || first.span.first == "1")) {
       lists.push_back({node, "index + 2, " + first.name, "", "", true});
     }
     if (rows == kNone || line.items.size() < 2 || first.is_array() || layout.items[line.items[1]].is_array()) continue;
@@ -65,7 +65,10 @@ bool read_distinct(Context& context, const std::string& list) {
   const int item = targets.back().item;
   const int home = home_of(context, item);
   const bool is_tuple = has(R"(^\(.*\)$)", context.collapse(list));
-  if (targets[0].is_letter || (context.rank(item) > 1 && !has(R"(\.\.\.|,j\})", list) && context.line == kNone)) return false;
+  if (targets[0].is_letter) return false;
+  // A table that is named whole is distinct across its rows.
+  if (context.rank(item) > 1 && targets.size() == 1 && list.find('_') == std::string::npos) return context.add(context.layout.rows_of(item), "distinct " + names[0]);
+  if (context.rank(item) > 1 && !has(R"(\.\.\.|,j\})", list)) return false;
   if (targets.size() == 1) return home != kNone && context.add(home, "distinct " + names[0]);
   const auto is_alike = [&](const Target& target) { return home_of(context, target.item) == home; };
   if (is_tuple) return home != kNone && std::all_of(targets.begin(), targets.end(), is_alike) && context.add(home, concat("distinct (", join(names, ", "), ")"));
@@ -108,14 +111,37 @@ bool read_total(Context& context, const std::string& term, const std::string& re
   return is_placed;
 }
 
+bool read_cell(Context& context, const std::string& cell, const std::string& letter, bool is_equal) {
+  const std::vector<Target> targets = context.targets(symbol_of(cell));
+  if (targets.size() != 1 || !targets[0].is_letter || !context.premise.empty() || !match(R"([^"\\])", letter)) return false;
+  const int item = targets[0].item;
+  const Strings& indices = targets[0].symbol.indices;
+  const std::string test = concat(is_equal ? " == \"" : " != \"", letter, "\"");
+  for (int line = context.line_of(item); line < static_cast<int>(context.layout.nodes.size()); ++line) {
+    Strings places;
+    for (const std::string& index : indices) {
+      const auto place = context.layout.nodes[line].items.empty() ? std::nullopt : term_at(context, line, index, index);
+      if (place) places.push_back(spaced(plus(place->text, -1)));
+    }
+    if (places.size() < indices.size() || places.size() > 2) continue;
+    const std::string& name = context.name(item);
+    if (places.size() == 2 && line == context.line_of(item)) return context.add(line, concat("if index == ", places[0], " then ", name, "[", places[1], "]", test));
+    return context.add(line, concat(name, "[", join(places, "]["), "]", test));
+  }
+  return false;
+}
+
 bool read_graph(Context& context, const std::string& words) {
   const bool is_tree = has(R"(\btree\b)", words);
   const auto edges = edges_meant(context, is_tree);
   if (!edges || !context.premise.empty()) return false;
   const auto on_edges = [&](const char* keyword) { context.add(edges->node, concat(keyword, " (", edges->ends, ")")); };
-  if (is_tree) return on_edges("tree"), true;
+  if (is_tree) {
+    on_edges("tree");
+    return !has("binary|perfect|directed tree|complete", replace_text(words, "undirected", ""));
+  }
   const bool is_directed = context.is_directed && !has("undirected", words);
-  if (has("strongly|complete|planar", words) || (is_directed && has("connected", words))) return false;
+  if (has("strongly|complete|planar|unclear", words) || (is_directed && has("connected", words))) return false;
   if (has("simple|loop", words)) context.add(context.layout.children(edges->node)[0], concat(edges->from, " != ", edges->to));
   if (has("simple|multi|parallel|duplicate|repeated", words)) {
     context.add(edges->node, concat("distinct ", is_directed ? "(" : "{", edges->ends, is_directed ? ")" : "}"));

@@ -137,6 +137,7 @@ std::optional<std::pair<Cells, std::string>> operation_in(const std::string& tex
   const Match found = match(R"re((?:(?:type|query) ?<N>[:.]? (?:-- )?)?"?((?:(?:<F>|<C>|[-+?!]|\d) ?)+)"?(?: ?(?::|--|,|\.) ?(.*)| (\(.*)|))re", text);
   if (!found) return std::nullopt;
   std::string form = found[1];
+  if (const Match word = match("`([A-Za-z]+)` ?", form)) return std::pair{Cells{{{}, word[1]}}, found[2] + found[3]};
   if (const Match code = match("`([A-Za-z]+) ([^`]*)` ?", form)) form = concat("`", code[1], "` $", code[2], "$");
   const auto cells = cells_of_line(replace(R"(\$ ?\$)", form, " ") + " ");
   if (!cells || cells->empty() || (*cells)[0].literal.empty()) return std::nullopt;

@@ -10,8 +10,8 @@ namespace {
 /// Groups: how many, the adjectives, the noun.
 #define LOCKSTEP_OBJECT                                                                                           \
   R"((?:(?:an?|the|only|exactly|just|single|another|next|given) )*(?:<n> )?(?:single |more )?)"                     \
-  R"(((?:(?:positive|non-negative|non-zero|distinct|different|unique|pairwise|space[- ]separated|integer|natural|whole|real|even|odd|prime|binary|non-empty|lowercase|uppercase|latin|english|capital|sorted|initial|regular|balanced|bracket),? )*))" \
-  R"((integers?|numbers?|values?|elements|strings?|words?|characters?|symbols|letters?|digits|array|sequence|permutation|pair of integers|list)\b)"
+  R"(((?:(?:positive|non-negative|non-zero|distinct|different|unique|pairwise|space[- ]sep[ae]rated|integer|natural|whole|real|even|odd|prime|binary|non-empty|lowercase|uppercase|latin|english|capital|sorted|initial|regular|balanced|bracket),? )*))" \
+  R"((integers?|numbers?|values?|elements|strings?|words?|characters?|symbols|letters?|digits|array|sequence|permutation|(?:pairs?|couple) of (?:integers|numbers)|list)\b)"
 
 enum class Noun { number, text, letters, array };
 
@@ -82,8 +82,8 @@ class ObjectReader {
   static Cells take_names(std::string& text, size_t wanted, std::string& bounds) {
     Cells cells;
     for (std::string rest = text; cells.size() < wanted;) {
-      const Match names = cells.empty() ? consume("(?:[:,]| --)? ?<f>", rest) : consume("(?:,? and|,)? ?<f>", rest);
-      if (!names || has("^(?:-th| (?:integers|numbers|characters))", rest)) break;
+      const Match names = cells.empty() ? consume("(?:[:,]| --| of| are| is)? ?<f>", rest) : consume("(?:,? and|,)? ?<f>", rest);
+      if (!names || has("^(?:-th| (?:integers|numbers|characters))", rest) || (names[0].starts_with(" of") && names[1].find("...") == std::string::npos)) break;
       std::string formula = names[1];
       if (const Match bounded = match("[^<>]+<=?([^<>]+)<=?[^<>]+", formula)) bounds += concat("($", std::exchange(formula, bounded[1]), "$)");
       const auto more = cells_of(replace(R"(^(?:[a-zA-Z]=)?[(\[](.*)[)\]]$|^[a-zA-Z]=(.*\.\.\..*))", formula, R"(\1\2)"));
@@ -106,9 +106,14 @@ class ObjectReader {
       return add(cells.empty() ? names_elsewhere(text, 1, {}) : cells, "", false, bounds);
     }
     text = rest;
-    std::string quantity = object[3] == "pair of integers" ? "2" : formula_of_number(object[1]);
-    const Noun noun = noun_of(object[2], object[3]);
-    std::string attributes = object[2] + (noun == Noun::number || noun == Noun::letters ? "" : object[3]);
+    std::string quantity = has("pair|couple", object[3]) ? "2" : formula_of_number(object[1]);
+    const Noun noun = noun_of(object[2], object[3] == "digits" && has(R"(^ \$\w,\w)", text) ? "integers" : object[3]);
+    // "a string containing one integer" is a line.
+    if (noun == Noun::text && consume(",? (?:containing|with|consisting of) ((?:a single|one|two|three) integer)", rest)) {
+      text = search("(?:a single|one|two|three) integer.*", text)[0];
+      return add_object(text);
+    }
+    std::string attributes = replace_text(object[2], "seperated", "separated") + (noun == Noun::number || noun == Noun::letters ? "" : object[3]);
     const bool is_plural = object[3].ends_with('s');
     if (quantity.empty() && !is_plural) quantity = "1";
     const bool is_few = match("[1-9]", quantity).operator bool() && (noun != Noun::letters || quantity == "1");
@@ -154,7 +159,7 @@ class ObjectReader {
     } else if (const Match parts = consume(",? (?:consisting of|of|with|containing) " LOCKSTEP_OBJECT, rest)) {
       text = rest;
       length = formula_of_number(parts[1]);
-      attributes += " " + parts[2];
+      attributes += ", " + parts[2];
     }
     rest = text;
     if (Cells listed = take_names(rest, 1, bounds); !listed.empty() && (cells.empty() || !listed[0].last.empty())) {
@@ -237,11 +242,13 @@ size_t find_objects(const std::string& text) {
     std::string rest = text.substr(verb.end);
     const bool is_holding = has("contain|consist|given|ha[sv]", verb[0]);
     if (has(R"(^(?:the )?(?:number|value) of [a-z -]*(?:\$|$))", rest) ? is_holding : static_cast<bool>(consume(LOCKSTEP_OBJECT, rest))) {
-      if (!has("^ (?:describ|of lines)", rest) || has("^ describ", rest)) return verb.end;
+      return verb.end;
     }
     if (is_holding && has(R"(^(?:[a-z]+ ){0,5}\$[A-Za-z][^$<>=]*\$(?:$|[,:]| --| and| of| denot| repr| consist))", rest) && !has("^[a-z ]*(?:descri|format|lines)", rest)) return verb.end;
   }
-  return std::string::npos;
+  // The verb may be misspelt or missing.
+  const Match loose = search(R"(^the \w+ line(?: of (?:each |the )?(?:test cases?|input))?(?: \w+)? ((?:a single|one|two|three|<F>) integer))", masked);
+  return loose ? loose.end - loose[1].size() : std::string::npos;
 }
 
 std::optional<std::vector<Clause>> add_objects(Layout& layout, std::string text, const Wording& sentence) {

@@ -17,8 +17,8 @@ constexpr Spelling kMarks[] = {
     {R"(\${2,}|\\[()\[\]])", "$"},
     {R"(\xc2\xa0|\xe2\x80[\x82-\x8a\xaf]|\xe3\x80\x80)", " "},
     {R"(\xe2\x80\x8b)", ""},
-    {"&(?:amp;)?lt;", "<"},
-    {"&(?:amp;)?gt;", ">"},
+    {"&(?:amp;)*lt;", "<"},
+    {"&(?:amp;)*gt;", ">"},
     {"“|”|«|»", "\""},
     {"‘|’", "'"},
     {R"(\$\s*\\(?:texttt|mathtt|tt) ?\{\\?([^{}$\\]*)\}\s*\$)", R"(`\1`)"},
@@ -111,6 +111,10 @@ std::string join_formulas(const std::string& text) {
       before += gap + part.text;
     } else if (gap.empty() && (has("[<>=,(]$", before) || has("^[<>=)]", part.text) || before.ends_with("...") || part.text.starts_with("..."))) {
       before += part.text;
+    } else if (has(R"(^\d(?:,\d)*$)", before) && gap == "," && has(R"(^(?:\d$|\.\.\.))", part.text) && i + 2 < parts.size() && concat(part.text, parts[i + 2].text).find("...") != std::string::npos) {
+      before += "," + part.text;
+    } else if (before.ends_with("...") && gap == ",") {
+      before += "," + part.text;
     } else if (is_name(before) && is_name(part.text) && !counts && !is_bound && match(R"(,|,? ?and|,? ?\.\.\. ?,?(?: and)?)", gap)) {
       before += concat(gap.find("...") == std::string::npos ? "," : ",...,", part.text);
     } else {
