@@ -87,6 +87,7 @@ class Drafter {
     read_conditions(statement_, reading);
     if (!settle(reading, seen, draft_.samples)) return false;
     if (has_separate_tests(reading.layout, judging_)) reading.conditions.push_back({reading.layout.tests(), "independent"});
+    reading.doubts.insert(reading.doubts.end(), statement_.doubts.begin(), statement_.doubts.end());
     if (draft_.samples.empty()) reading.doubts.emplace_back("the layout, which no sample confirms");
     if (judging_.needs_interactor) reading.doubts.emplace_back("the layout: an interactor's input may differ from what it shows the program");
     write(reading);

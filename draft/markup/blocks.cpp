@@ -2,7 +2,7 @@
 
 #include <iconv.h>
 
-#include <cerrno>
+#include <algorithm>
 #include <memory>
 #include <stdexcept>
 
@@ -11,6 +11,8 @@
 
 namespace lockstep::draft {
 namespace {
+
+constexpr size_t kMostMarkedBytes = 20'000;
 
 struct Title {
   const char* pattern;
@@ -21,7 +23,7 @@ constexpr Title kTitles[] = {
     {R"((?:sample|example) input ?#?\d*|input (?:sample|example) ?#?\d*|input ?#?\d+|入力例 ?\d*)", Section::sample_input},
     {R"((?:sample|example) output ?#?\d*|output (?:sample|example) ?#?\d*|output ?#?\d+|出力例 ?\d*)", Section::sample_output},
     {R"((?:examples?|samples?|sample tests?(?:\(s\))?) ?#?\d*)", Section::samples},
-    {"(?:input )?constraints?|limits|制約", Section::constraints},
+    {"(?:input )?constraint?s?|limits|制約", Section::constraints},
     {"inputs?(?: format| specification| data)?|入力", Section::input},
     {"outputs?(?: format| specification| data)?|出力", Section::output},
     {"interaction(?: protocol)?|input and output|input ?/ ?output", Section::interaction},
@@ -93,6 +95,13 @@ Blocks read_blocks(const std::string& name, std::string_view bytes) {
   size_t size = 0;
   for (const Block& block : blocks) size += block.text.size() + 1;
   require_short_text(name, size);
+  const auto has_formulas = [](const Block& block) { return block.kind == Block::Kind::paragraph && has(R"(\$.+\$|\\\()", block.text); };
+  if (std::any_of(blocks.begin(), blocks.end(), has_formulas)) return blocks;
+  size = 0;
+  for (Block& block : blocks) {
+    // The rest of a long text is left unmarked, and so unread.
+    if (block.kind == Block::Kind::paragraph && (size += block.text.size()) < kMostMarkedBytes) block.text = mark_formulas(block.text, block.doubts);
+  }
   return blocks;
 }
 

@@ -15,6 +15,7 @@ struct Block {
   std::string text;
   std::string label;  ///< of a verbatim block: the language of its fence, such as "input1"
   int depth = 0;      ///< how many lists it is in
+  std::vector<std::string> doubts;
 };
 
 using Blocks = std::vector<Block>;
@@ -28,8 +29,9 @@ Blocks read_latex(std::string_view text);
 /// Text as a browser copies it.
 Blocks read_plain(std::string_view text);
 
-/// Puts dollars around what looks like a formula, in a line that has no markup.
-std::string mark_formulas(std::string_view line);
+/// Puts dollars around what looks like a formula, in a line that has no markup. Adds to `doubts` each power
+/// that it restores on a guess.
+std::string mark_formulas(std::string_view line, std::vector<std::string>& doubts);
 /// A piece of code between backticks, with no dollar or backtick left inside.
 std::string as_code(std::string_view text);
 

@@ -5,7 +5,9 @@
 namespace lockstep::draft {
 namespace {
 
-std::string sample_text(const std::string& verbatim) {
+std::string sample_text(std::string verbatim) {
+  // Markdown that was made from a page keeps these inside its fences.
+  if (!has("[<>]", verbatim)) verbatim = replace("&(?:amp;)?gt;", replace("&(?:amp;)?lt;", verbatim, "<"), ">");
   std::string text;
   for (const std::string& line : split(replace_text(verbatim, "\u00a0", " "), '\n')) {
     if (!text.empty() || !trim(line).empty()) text += line.substr(0, line.find_last_not_of(" \t") + 1) + '\n';
@@ -54,7 +56,7 @@ class StatementReader {
     const bool is_input = block.label.starts_with("input") || section_ == Section::sample_input;
     const bool is_output = block.label.starts_with("output") || section_ == Section::sample_output;
     const bool is_in_turn = !is_input && !is_output && section_ == Section::samples;
-    if (is_output && section_ == Section::sample_input && block.label.starts_with("output")) {
+    if (block.label.starts_with("output")) {
       add_answer(block.text);
     } else if (is_input || (is_in_turn && answered_ == samples.size())) {
       samples.push_back({"sample " + std::to_string(samples.size() + 1), sample_text(block.text), {}});
@@ -84,6 +86,10 @@ class StatementReader {
       return add_paragraph({.text = nested[2], .depth = block.depth + 1});
     }
     ++paragraph_;
+    for (const std::string& doubt : block.doubts) {
+      const bool matters = section_ == Section::input || section_ == Section::constraints;
+      if (matters && !holds(statement_.doubts, doubt)) statement_.doubts.push_back(doubt);
+    }
     for (Sentence& sentence : sentences_of(block.text)) {
       sentence.section = section_;
       sentence.paragraph = paragraph_;

@@ -24,6 +24,7 @@ struct Sentence {
 struct Statement {
   std::vector<Sentence> sentences;
   std::vector<Sample> samples;
+  Strings doubts;  ///< what was guessed about its formulas
 };
 
 Statement read_statement(const Blocks& blocks);
