@@ -1,7 +1,7 @@
 include(${PROJECT_SOURCE_DIR}/cmake/DraftLibraries.cmake)
 
 lockstep_library(draft
-  SOURCES draft.cpp text.cpp judging.cpp guesses.cpp settle.cpp writer.cpp
+  SOURCES draft.cpp text.cpp judging.cpp guesses.cpp settle.cpp tidy.cpp writer.cpp
           markup/blocks.cpp markup/html.cpp markup/plain.cpp markup/latex.cpp markup/flattened.cpp
           statement/formula.cpp statement/sentences.cpp statement/statement.cpp
           layout/layout.cpp layout/expression.cpp layout/fit.cpp layout/infer.cpp layout/cells.cpp layout/format.cpp

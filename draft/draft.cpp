@@ -37,11 +37,12 @@ std::optional<Reading> read_samples_alone(const Statement& statement, const std:
   const auto layout = infer_layout(samples);
   if (!layout) return std::nullopt;
   Reading reading{*layout};
+  reading.is_inferred = true;
   reading.doubts.emplace_back("the layout, from the samples alone");
   for (Item& item : reading.layout.items) item.base.clear();
   for (int id = 0; id < static_cast<int>(statement.sentences.size()); ++id) {
     const Sentence& sentence = statement.sentences[id];
-    if (sentence.section == Section::input) reading.unread.insert(id);
+    if (sentence.section == Section::input || sentence.section == Section::constraints) reading.unread.insert(id);
   }
   return reading;
 }

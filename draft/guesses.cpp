@@ -55,6 +55,33 @@ void guess_text(const Item& item, int id, const Seen& seen, std::vector<Conditio
 
 }  // namespace
 
+std::vector<Condition> hunches_for(const Layout& layout, const Fit& fit) {
+  constexpr size_t kFewestValues = 5;
+  std::vector<Condition> hunches;
+  const auto add = [&](int node, const std::string& text) { hunches.push_back({node, text, kNone, kNone, true}); };
+  const auto is_number = [&](int id) { return !layout.items[id].is_text && !layout.items[id].is_literal && fit.seen[id].tokens.size() >= kFewestValues; };
+  const Item* size = nullptr;
+  for (int id = 0; id < static_cast<int>(layout.items.size()); ++id) {
+    const Item& item = layout.items[id];
+    const int rows = layout.rows_of(id);
+    if (rows == kNone && !item.is_array()) {
+      // The first number of a test, or else of the input, is its size.
+      if (!item.is_text && (!size || layout.nodes[size->line].parent != layout.nodes[item.line].parent)) size = &item;
+      continue;
+    }
+    if (!size || !is_number(id) || (rows == kNone && size->line + 1 == layout.tests())) continue;
+    if (rows == kNone || layout.nodes[rows].span.count != size->name) add(item.line, concat(item.name, " <= ", size->name));
+    if (item.is_array() && item.span.count == size->name && fit.seen[id].tokens.size() > 2 * kFewestValues) add(item.line, "permutation " + item.name);
+    const auto& line = layout.nodes[item.line].items;
+    if (rows == kNone || line.size() < 2 || line[1] != id || !is_number(id - 1) || item.is_array()) continue;
+    const std::string& first = layout.items[id - 1].name;
+    const bool may_be_tree = layout.nodes[rows].span.count == size->name + " - 1";
+    add(may_be_tree ? rows : item.line, may_be_tree ? concat("tree (", first, ", ", item.name, ")") : concat(first, " <= ", item.name));
+    if (!may_be_tree) add(item.line, concat(first, " != ", item.name));
+  }
+  return hunches;
+}
+
 std::vector<Condition> guesses_for(const Layout& layout, const Fit& fit) {
   std::vector<Condition> guesses;
   for (int id = 0; id < static_cast<int>(layout.items.size()); ++id) {

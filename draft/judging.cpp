@@ -29,6 +29,7 @@ Judging read_judging(const Statement& statement) {
     for (const Sign& sign : kJudgingSigns) {
       const bool is_about_output = sentence.section == Section::output || sentence.section == Section::notes;
       if (sign.flag == &Judging::ignores_case && !is_about_output) continue;
+      if (sign.flag == &Judging::links_tests && sentence.section > Section::output) continue;
       judging.*sign.flag |= has(sign.pattern, sentence.text);
     }
     if (!judging.tolerance.empty() || !has(R"(\b(?:error|precision|accura|differ))", sentence.text)) continue;

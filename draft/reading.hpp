@@ -38,6 +38,7 @@ struct Reading {
   std::vector<Condition> conditions;
   std::set<int> unread;  ///< sentences
   Strings doubts;        ///< guesses that are no condition
+  bool is_inferred = false;  ///< from the samples alone
 };
 
 /// From the blocks that show the format, as AtCoder has them.

@@ -12,6 +12,10 @@ namespace {
 
 using Conditions = std::vector<Condition>;
 
+/// The work of checking candidates, in bytes of samples read. Past the limit, what is unchecked counts as failed.
+constexpr size_t kMostWork = 8 * kMostSampleBytes;
+constexpr size_t kWorkPerCondition = 2000;
+
 std::optional<spec::Spec> parsed(const std::string& text) {
   try {
     return spec::Spec::parse(text);
@@ -46,40 +50,22 @@ bool has_small_case(const spec::Spec& spec) {
   return false;
 }
 
-/// "1 <= n" and "n <= 10" become one chain, and a bound that a chain repeats goes.
-void tidy(Conditions& conditions) {
-  for (size_t i = 0; i + 1 < conditions.size(); ++i) {
-    const Match lower = match(R"(\S+ <= (\w+))", conditions[i].text);
-    Condition& next = conditions[i + 1];
-    if (!lower || !conditions[i].is_guess || !next.is_guess || next.node != conditions[i].node || !next.text.starts_with(lower[1] + " <= ")) continue;
-    conditions[i].text += next.text.substr(lower[1].size());
-    conditions.erase(conditions.begin() + i + 1);
-  }
-  const Conditions all = conditions;
-  std::erase_if(conditions, [&](const Condition& condition) {
-    const Match bound = match(R"(([01]) <= (\w+(?:, \w+)*))", condition.text);
-    const Strings names = bound ? split(replace_text(bound[2], " ", ""), ',') : Strings();
-    return bound && std::all_of(names.begin(), names.end(), [&](const std::string& name) {
-      return std::any_of(all.begin(), all.end(), [&](const Condition& other) {
-        const Match chain = match(R"((\d+) <=? (.*) <=? [^<]+)", other.text);
-        return other.node == condition.node && chain && chain[1] >= bound[1] && holds(words_of(replace_text(chain[2], ",", "")), name) && !has("[-+*/|]", chain[2]);
-      });
-    });
-  });
-}
-
 class Settler {
  public:
   Settler(Reading& reading, const Fit& fit, const std::vector<Sample>& samples)
-      : reading_(reading), samples_(samples), guesses_(guesses_for(reading.layout, fit)) {}
+      : reading_(reading), samples_(samples), guesses_(guesses_for(reading.layout, fit)) {
+    if (reading.is_inferred) hunches_ = hunches_for(reading.layout, fit);
+  }
 
   bool run() {
     Conditions& stated = reading_.conditions;
     if (!works(with_types(stated)) && !works(with_guesses(stated)) && !drop_obstacles()) return false;
+    follow_hunches();
     Conditions all = fewest_guesses(stated);
     if (!generates(all)) drop_unbuildable(all);
-    tidy(all);
-    stated = std::move(all);
+    stated = all;
+    tidy(stated);
+    if (!accepts(write_lines(reading_.layout, stated), samples_)) stated = std::move(all);
     return true;
   }
 
@@ -87,7 +73,9 @@ class Settler {
   std::optional<spec::Spec> compile(const Conditions& conditions) const { return parsed(write_lines(reading_.layout, conditions)); }
 
   bool works(const Conditions& conditions) {
-    if (--tries_ < 0) return false;
+    if (work_ > kMostWork) return false;
+    work_ += kWorkPerCondition * (conditions.size() + 1);
+    for (const Sample& sample : samples_) work_ += sample.input.size();
     const auto spec = compile(conditions);
     return spec && reads_all(*spec, samples_);
   }
@@ -131,11 +119,20 @@ class Settler {
     return true;
   }
 
+  void follow_hunches() {
+    Conditions& stated = reading_.conditions;
+    for (const Condition& hunch : hunches_) {
+      stated.push_back(hunch);
+      if (!works(with_guesses(stated)) || !generates(with_guesses(stated))) stated.pop_back();
+    }
+  }
+
   Conditions fewest_guesses(const Conditions& stated) {
     if (Conditions typed = with_types(stated); works(typed)) return typed;
     Conditions all = with_guesses(stated);
     for (size_t at = all.size(); at-- > stated.size();) {
-      if (all[at].typed != kNone) continue;
+      // A count is never negative, but whether it may be zero is a guess.
+      if (all[at].typed != kNone || (reading_.is_inferred && has(R"(^[-\d])", all[at].text))) continue;
       Conditions fewer = all;
       fewer.erase(fewer.begin() + at);
       if (works(fewer)) all = std::move(fewer);
@@ -162,7 +159,8 @@ class Settler {
   Reading& reading_;
   const std::vector<Sample>& samples_;
   Conditions guesses_;
-  int tries_ = 200;
+  Conditions hunches_;
+  size_t work_ = 0;
 };
 
 }  // namespace

@@ -12,6 +12,12 @@ bool settle(Reading& reading, const Fit& fit, const std::vector<Sample>& samples
 /// Conditions that give every field a type and bounds near those of its values in the samples.
 std::vector<Condition> guesses_for(const Layout& layout, const Fit& fit);
 
+/// What is usual for such a layout, as that a row's ends are vertices. Each is kept if the samples agree.
+std::vector<Condition> hunches_for(const Layout& layout, const Fit& fit);
+
+/// Joins the two bounds of a field into one chain, and drops a bound that another on its line implies.
+void tidy(std::vector<Condition>& conditions);
+
 /// Whether the text is a spec that accepts the samples.
 bool accepts(const std::string& spec, const std::vector<Sample>& samples);
 

@@ -36,11 +36,13 @@ class LineWriter {
       for (const Condition& condition : conditions_) {
         if (condition.node == node && condition.is_guess) guesses.push_back(condition.text);
       }
-      if (!guesses.empty()) out_ += indent + write_comment("GUESS", join(guesses, ", "));
-      std::string head = head_of(node);
       const Strings texts = texts_on(node);
+      const bool is_all_guessed = !guesses.empty() && guesses.size() == texts.size();
+      if (!guesses.empty() && !is_all_guessed) out_ += indent + write_comment("GUESS", join(guesses, ", "));
+      std::string head = head_of(node);
       if (!texts.empty() && !layout_.nodes[node].is_repeat()) head.resize(width, ' ');
       write_line(indent + head, texts);
+      if (is_all_guessed) out_.insert(out_.size() - 1, "  # GUESS from the samples");
       write_block(node, indent + "  ");
     }
   }

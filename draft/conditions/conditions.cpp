@@ -13,7 +13,10 @@ class ConditionReader {
   ConditionReader(const Statement& statement, Reading& reading) : statement_(statement), reading_(reading), context_{reading} {
     for (const Sentence& sentence : statement.sentences) {
       if (sentence.section != Section::legend && sentence.section != Section::input) continue;
-      context_.is_directed |= has(R"(\bdirected|\bone-way|unidirectional|\boriented)", sentence.text);
+      // The first mention is of the input's graph.
+      const Match kind = search(R"((\bdirected|\bone-way|unidirectional|\boriented)|undirected|bi-?directional|two-way)", sentence.text);
+      context_.is_directed = kind && !kind[1].empty();
+      if (kind) break;
     }
   }
 
@@ -26,11 +29,13 @@ class ConditionReader {
       }
     }
     for (const Clause& clause : later_) read_clause(clause);
+    bool is_setting = true;
     for (int id = 0; id < static_cast<int>(statement_.sentences.size()); ++id) {
       const Sentence& sentence = statement_.sentences[id];
+      is_setting = is_setting && !ends_setting(sentence.text);
       const bool is_aside = sentence.section != Section::input && sentence.section != Section::constraints;
       if (sentence.section == Section::legend || (is_aside && has("(?:it is|we|input is|tests are) (?:also )?guarante", sentence.text))) {
-        run({.sentence = id}, [&] { return read_legend(context_, sentence.text); });
+        run({.sentence = id}, [&] { return read_legend(context_, sentence.text, is_setting && sentence.depth == 0); });
       }
     }
   }
@@ -95,6 +100,11 @@ class ConditionReader {
     clause.text = text;
     later_.push_back(std::move(clause));
     return true;
+  }
+
+  /// A legend first tells what there is, and then what is to be done with it.
+  static bool ends_setting(const std::string& text) {
+    return has(R"(\b(?:operations?|moves?|find|determine|your task|call(?:ed)?|define[ds]?|we say|is said|wants?|needs?|choose|perform|following|construct)\b|\?)", mask_marked(text));
   }
 
   static bool is_explanation(const std::string& text) {

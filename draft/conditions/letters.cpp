@@ -89,9 +89,9 @@ Strings take_values(std::string& text) {
   Strings values;
   std::string rest = text;
   do {
-    const Match value = consume(R"((?:either |equal to |the (?:string|character|letter) )*(?:`([!#-\[\]-_a-~]+)`|\$(-?\d+(?:,-?\d+)*)\$|(-?\d+)\b))", rest);
+    const Match value = consume(R"((?:either |equal to |the (?:string|character|letter) )*(?:`([!#-\[\]-_a-~]+)`|\$(-?\d+(?:,-?\d+)*)\$|(-?\d+\b|[.#*]\B)|\$([A-Z](?:,[A-Z])+)\$))", rest);
     if (!value) break;
-    for (const std::string& one : value[2].empty() ? Strings{value[1] + value[3]} : split(value[2], ',')) values.push_back(one);
+    for (const std::string& one : value[1].empty() ? split(value[2] + value[3] + value[4], ',') : Strings{value[1]}) values.push_back(one);
     text = rest;
   } while (take_separator(rest));
   return values;

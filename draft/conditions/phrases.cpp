@@ -134,7 +134,12 @@ constexpr Phrase kPhrases[] = {
        return (rest.empty() || (has("^(?: --|, (?:denoting|representing|where|meaning)) ", rest) && read_remark(c, rest))) && read_letters(c, m[1].empty() ? c.the_string() : m[1], letters);
      }},
     {R"((?:(?:each|every|all|both|the|of|given|input|its|elements?|values?|in|sequences?|arrays?|strings?|pairs?|points?|integers?|numbers?|tuples?|triples?|<N>) )*<f>(?:'s|s)?,? ((?:is|are|consists?|contains? only|only|has|have|satisf|forms?|does|do|all|each|can be|will be).*))",
-     [](Context& c, const Match& m) { return describe(c, m[1], replace("^(?:forms?|can be|will be) ", m[2], "")); }},
+     [](Context& c, const Match& m) {
+       // "All a_i and b_i are distinct" is about every row at once.
+       const auto targets = c.targets_in(m[1]);
+       if (has(R"(\ball\b.*(?:distinct|different|unique))", m[0]) && targets.size() > 1 && !m[1].starts_with('(') && c.rank(targets[0].item) > 0) return false;
+       return describe(c, m[1], replace("^(?:forms?|can be|will be) ", m[2], ""));
+     }},
     {R"((?:the )?(?:array |string )?<f> is a (?:permutation|rearrangement) of (?:the )?(?:array |string )?\$([A-Za-z])\$)",
      [](Context& c, const Match& m) {
        const auto copy = c.targets_in(m[1]);
@@ -240,6 +245,7 @@ bool read_claim(Context& context, const std::string& text) {
   consume(R"((?:(?:and|also|additionally|in addition|moreover|furthermore|besides|here|where|note(?: that)?|(?:please|do) note,?(?: that)?|(?:it is|you are) (?:also |additionally )?(?:guaranteed|given|known)(?: that)?|(?:for|in) (?:each|every) <TEST>|as an additional constraint|we guarantee that|you (?:can|may) assume that|(?:there is )?(?:an )?additional constraints?(?: on| of| in| for)?(?: the)?(?: input| problem)?(?: data)?(?: is that)?|the following constraint is satisfied|that)[,:]? )*)", claim);
   claim = replace(R"( (?:is|are) (?:also )?guaranteed to be )", claim, " is ");
   claim = replace(R"( (?:is|are) (?:also )?guaranteed to | is guaranteed$)", claim, " ");
+  claim = replace(R"(\bif \((<F>)\))", claim, R"(if \1)");
   claim = trim(replace(R"(,? where \$\|\w\|\$ (?:is|denotes) the length of [a-z ]*<F>)", claim, ""));
   claim = replace("(?:,? and|[,;:])$|,? inclusive\\b", claim, "");
   return context.attempt([&] {

@@ -39,19 +39,22 @@ bool read_permutation(Context& context, const std::string& text) {
 constexpr Cue kCues[] = {
     {R"(\bpermutations?\b)", Needs::numbers, "^(permutation|distinct) |shuffled", read_permutation},
     {R"(\btree\b|\btrees with)", Needs::pairs, R"(^(tree|connected) |<=? (?:index|@))", [](Context& c, const std::string& text) { return read_graph(c, has("binary tree", text) ? "binary tree" : "tree"); }},
-    {R"(\bsimple (?:\w+,? )*graph)", Needs::pairs, "^(tree|distinct) ", [](Context& c, const std::string&) { return read_graph(c, "simple"); }},
-    {R"(\bconnected,? (?:\w+,? )*graph|graph is connected|(?:reach|travel|get) (?:from )?(?:any|every|each) \w+ (?:to|from) (?:any|every)|reachable from (?:any|every|each))", Needs::pairs, "^(tree|connected) ",
+    {R"(\bsimple,? (?:\w+,? )*graph|\b(?:no|without)\b.*(?:multiple edges|multi-edges))", Needs::pairs, R"(^(tree|distinct) [({])",
+     [](Context& c, const std::string&) { return read_graph(c, "multiple edges"); }},
+    {R"(\bsimple,? (?:\w+,? )*graph|\b(?:no|without)\b.*loops)", Needs::pairs, R"(^(tree|dag) |^\w+ != \w+$|[a-zA-Z] < [a-zA-Z])",
+     [](Context& c, const std::string&) { return read_graph(c, "loops"); }},
+    {R"(\bconnected,? (?:\w+,? )*graph|(?:graph|network) is connected|can reach each other|(?:reach|travel|get) (?:from )?(?:any|every|each) \w+ (?:to|from) (?:any|every)|reachable from (?:any|every|each))", Needs::pairs, "^(tree|connected) ",
      [](Context& c, const std::string&) { return read_graph(c, "connected"); }},
-    {R"(\b(?:acyclic|dag)\b)", Needs::pairs, "^(dag|acyclic|tree) ", [](Context& c, const std::string&) { return read_graph(c, "acyclic"); }},
-    {R"(\b(?:distinct|different|unique) (?:\w+ )?(?:integers|numbers|values|points|strings|words|elements|segments|pairs|coordinates|positions|cells|vertices|nodes|indices)\b|\b(?:are|all|pairwise) (?:distinct|different|unique)\b|\bno two\b)",
+    {R"(\b(?:acyclic|dag)\b|\b(?:no|without) cycles)", Needs::pairs, "^(dag|acyclic|tree) |<=? (?:index|@)", [](Context& c, const std::string&) { return read_graph(c, "acyclic"); }},
+    {R"(\b(?:distinct|different|unique) (?:\w+ )?(?:integers|numbers|values|points|strings|words|elements|segments|pairs|coordinates|positions|cells|vertices|nodes|indices)\b|\b(?:is|are|all|pairwise) (?:distinct|different|unique)\b|\bno two\b)",
      Needs::nothing, "^(permutation|distinct|increasing|decreasing|tree) |!=|[a-zA-Z] < [a-zA-Z]"},
+    {R"(column.*\b(?:distinct|different))", Needs::rows, "^$"},
     {R"(\b(?:sorted|increasing|decreasing|ascending|descending))", Needs::rows, "creasing |previous"},
     {R"(\b(?:forest|cactus|bipartite|tournament) (?:graph|with|of|consisting))", Needs::pairs, "^(acyclic|bipartite) "},
     {R"(\b(?:convex|polygon|(?:counter-?|anti-?)?clockwise (?:order|direction)|non-degenerate|coll?inear)\b)", Needs::pairs, "^(convex|polygon|noncollinear) "},
     {R"(\b(?:regular|balanced|correct|valid) (?:bracket|parenthes))", Needs::string, "^balanced "},
     {R"(\b(?:even|odd) (?:integer|number|length|size|positive)|\bis (?:even|odd)\b)", Needs::nothing, "% 2 =="},
     {R"(\bprime\b|\bcoprime\b)", Needs::nothing, "^prime |gcd"},
-    {R"(\b(?:no|without) (?:self-loops?|loops|multiple edges|multi-edges|cycles))", Needs::pairs, "^(distinct|tree|dag) "},
     {R"(\b(?:appears?|occurs?|occurring|contains?|each|every)\b.*\b(?:exactly|at least|at most) (?:once|twice)|\b(?:without|no) (?:repe|dupl)|symmetric|non-(?:intersecting|overlapping)|disjoint)", Needs::rows, "^(count|permutation|distinct|onto)"},
     {R"(\b(?:is a|a) palindrom|(?:without|no) leading)", Needs::string, "^$"},
     {R"(\bpower of (?:two|2|\$)|is divisible|is a multiple of)", Needs::nothing, "popcount|%"},
@@ -120,13 +123,14 @@ bool read_remark(Context& context, const std::string& text) {
   return cues_are_covered(context, words);
 }
 
-bool read_legend(Context& context, const std::string& text) {
+bool read_legend(Context& context, const std::string& text, bool is_setting) {
   if (is_promise(text)) {
     // A promise that holds "under the constraints" follows from them.
     return has("(?:under|within) (?:the|these)(?: given| problem)? (?:constraints|restrictions)|constraints (?:of this problem )?guarantee|can be (?:proved|proven|shown)|not guaranteed", text) || read_claim(context, text);
   }
   const bool gives = has(R"(^(?:(?:\w+,? ){0,3}(?:given|has|have|had|received|got|gave you|gives you|found|bought|there (?:is|are))|we have)\b)", text);
-  if (!gives || has(R"(^(?:if|when|while|how|find|determine|answer|you have to|in one|for example|note that)|\$[a-zA-Z]!\$|unique integer|\\equiv)", text)) return true;
+  const bool states = is_setting && has(R"(\b(?:(?:is|are) (?:all |pairwise )?(?:an? )?(?:distinct|different|unique|even|odd|sorted|prime|permutation|connected)|forms? a (?:tree|permutation)|no two|any (?:other|two))\b)", text) && !has(R"(\b(?:if|must|should)\b)", text);
+  if ((!gives && !states) || has(R"(^(?:if|when|while|how|find|determine|answer|you have to|in one|for example|note that)|\$[a-zA-Z]!\$|unique (?:integer|way)|^in other words|\\equiv)", text)) return true;
   const std::string given = replace(R"((?:[,;] (?:and )?|\band )(?:find|determine|print|count|calculate|compute|check|replace|asked|you (?:need|have to|must|should|can|want|are (?:asked|to))|your task|what|how)\b.*|not necessarily \w+)", text, "");
   if (has("given|ha[sd] an? ", given)) read_given_string(context, given);
   return (!has(R"(\bgiven\b)", given) || read_given_formulas(context, given)) && cues_are_covered(context, given);

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "draft/layout/expression.hpp"
-
 namespace lockstep::draft {
 namespace {
 
@@ -19,6 +17,7 @@ class Walker {
     values_.clear();
     if (!block(kNone)) return false;
     fit_.ends.push_back(at_);
+    fit_.values.push_back(values_);
     return reach_ == Reach::start || at_ == lines.size();
   }
 

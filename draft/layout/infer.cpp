@@ -2,38 +2,48 @@
 // leaves least to chance.
 #include <algorithm>
 #include <map>
-#include <set>
+#include <span>
 
 #include "draft/layout/fit.hpp"
 
 namespace lockstep::draft {
 namespace {
 
-constexpr int kMostPieces = 7;
+constexpr int kMostPieces = 8;
+constexpr int kMostRivals = 8;
+constexpr int kMostRivalsAmongTests = 60;
 constexpr size_t kWidestLine = 8;
 constexpr size_t kMostOperations = 6;
-constexpr size_t kSearchSteps = 1'200'000;
-constexpr size_t kStepsPerTry = 150;
+constexpr size_t kSearchSteps = 1'000'000;
+constexpr size_t kStepsPerTry = 250;
 
 // What each part of a layout costs. A count that a field gives is cheap, and one that nothing explains is dear.
 constexpr int kFieldCost = 3;
 constexpr int kArrayCost = 2;
 constexpr int kRepeatCost = 2;
-constexpr int kOperationCost = 3;
+constexpr int kTestsCost = 3;
+constexpr int kOperationCost = 2;
 constexpr int kOffsetCost = 2;
-constexpr int kConstantCost = 9;
+constexpr int kConstantCost = 14;
+constexpr int kMixedCost = 12;
+/// A dearer layout only spells the samples out.
+constexpr int kMostCost = 44;
 
 struct Count {
   std::string expression;
   int cost = 0;
+  size_t value = 0;  ///< in the sample that leads the search
 };
 
 struct Attempt {
   Layout layout;
-  int block = kNone;
+  int block = kNone;  ///< the repeat of the tests, once there is one
   int cost = 0;
   int pieces = 0;
 };
+
+/// The lines of one sample that an attempt has not read.
+using Rest = std::span<const Strings>;
 
 class LayoutSearch {
  public:
@@ -41,12 +51,12 @@ class LayoutSearch {
 
   std::optional<Layout> run() {
     open_.emplace(0, Attempt{});
-    while (!open_.empty() && steps_ < kSearchSteps) {
+    while (!open_.empty() && steps_ < 2 * kSearchSteps) {
       const Attempt attempt = std::move(open_.extract(open_.begin()).mapped());
       const Fit whole = fit(attempt.layout, samples_);
       steps_ += whole.steps + kStepsPerTry;
       if (whole.fits && attempt.pieces > 0 && !attempt.layout.nodes.back().is_repeat()) return attempt.layout;
-      if (attempt.pieces < kMostPieces) extend(attempt);
+      if (attempt.pieces < kMostPieces && steps_ < kSearchSteps) extend(attempt);
     }
     return std::nullopt;
   }
@@ -54,50 +64,55 @@ class LayoutSearch {
  private:
   void extend(const Attempt& from) {
     const Fit start = fit(from.layout, samples_, Reach::start);
+    steps_ += start.steps + kStepsPerTry;
     size_t sample = 0;
     while (sample < samples_.size() && start.ends[sample] == samples_[sample].size()) ++sample;
     if (sample == samples_.size()) return;
-    const Lines& lines = samples_[sample];
-    const size_t at = start.ends[sample];
-    const size_t width = lines[at].size();
-    const std::vector<Count> counts = counts_in(from, start, width, lines.size() - at);
+    const Rest rest = Rest(samples_[sample]).subspan(start.ends[sample]);
+    const std::vector<Count> counts = counts_in(from, start.values[sample], rest);
 
-    offer_lines(from, from.block, width, counts, false);
+    offer_lines(from, from.block, rest.first(1), counts);
     for (const Count& count : counts) {
+      if (count.value > rest.size()) continue;
       Attempt next = from;
       const int repeat = next.layout.add_repeat(from.block, {count.expression});
       next.cost += kRepeatCost + count.cost;
-      offer_lines(next, repeat, width, counts, true);
-      if (count.cost == 0) offer_operations(next, repeat, start);
-      if (count.cost == 0 && from.block == kNone) {
-        next.block = repeat;
-        next.layout.nodes[repeat].is_tests = true;
-        ++next.cost;
-        offer(std::move(next));
-      }
+      offer_lines(next, repeat, rest.first(std::max<size_t>(count.value, 1)), counts);
+      if (count.cost > 0) continue;
+      offer_operations(next, repeat, start);
+      if (from.block != kNone) continue;
+      next.block = repeat;
+      next.layout.nodes[repeat].is_tests = true;
+      next.cost += kTestsCost;
+      offer(std::move(next));
     }
   }
 
   /// The expressions that could count what comes next.
-  static std::vector<Count> counts_in(const Attempt& from, const Fit& start, size_t width, size_t height) {
+  static std::vector<Count> counts_in(const Attempt& from, const Values& values, Rest rest) {
     std::vector<Count> counts;
-    for (size_t id = 0; id < from.layout.items.size(); ++id) {
-      const Item& item = from.layout.items[id];
-      const int parent = from.layout.nodes[item.line].parent;
-      const auto& tokens = start.seen[id].tokens;
-      if (!item.span.empty() || item.is_literal || (parent != kNone && parent != from.block)) continue;
-      if (!std::all_of(tokens.begin(), tokens.end(), [](std::string_view token) { return token.size() < 7 && is_integer(token); })) continue;
-      counts.push_back({item.name, 0});
-      counts.push_back({item.name + " - 1", kOffsetCost});
-      for (const std::string& other : {item.name + " + 1", "2 * " + item.name, "2^" + item.name}) counts.push_back({other, 2 * kOffsetCost});
+    const auto add = [&](const std::string& expression, int cost) {
+      const auto value = evaluate(expression, values);
+      if (value && *value >= 0) counts.push_back({expression, cost, static_cast<size_t>(*value)});
+    };
+    std::string before;
+    for (const Item& item : from.layout.items) {
+      const bool is_seen = from.layout.nodes[item.line].parent == from.block;
+      if (!item.span.empty() || item.is_literal || !is_seen) continue;
+      add(item.name, 0);
+      add(item.name + " - 1", kOffsetCost);
+      for (const std::string& other : {item.name + " + 1", "2 * " + item.name, "2^" + item.name}) add(other, 4 * kOffsetCost);
+      if (!before.empty()) add(concat(before, " * ", item.name), 3 * kOffsetCost);
+      before = item.name;
     }
-    for (const size_t constant : std::set{width, height}) {
-      if (constant > 2 && (from.block == kNone || constant == width)) counts.push_back({std::to_string(constant), kConstantCost + static_cast<int>(std::min<size_t>(constant, 8))});
-    }
+    if (rest[0].size() > kWidestLine) add(std::to_string(rest[0].size()), kConstantCost);
+    if (rest.size() > 2 && from.block == kNone) add(std::to_string(rest.size()), kConstantCost + kFieldCost);
     return counts;
   }
 
-  void offer_lines(const Attempt& from, int parent, size_t width, const std::vector<Count>& counts, bool is_row) {
+  /// Offers each kind of line that all of `lines` could be.
+  void offer_lines(const Attempt& from, int parent, Rest lines, const std::vector<Count>& counts) {
+    const bool is_row = parent != from.block;
     const auto with_line = [&](size_t fields) {
       Attempt next = from;
       next.layout.add_line(parent);
@@ -105,19 +120,31 @@ class LayoutSearch {
       next.cost += kFieldCost * static_cast<int>(fields);
       return next;
     };
-    const auto offer_array = [&](Attempt next, const Count& count) {
-      next.layout.add_item({.base = fresh_name(next.layout, "abcdefgh"), .span = {count.expression}});
-      next.cost += kArrayCost + count.cost;
+    const auto offer_array = [&](Attempt next, const std::string& count, int cost) {
+      next.layout.add_item({.base = fresh_name(next.layout, "abcdefgh"), .span = {count}});
+      next.cost += kArrayCost + cost;
       offer(std::move(next));
     };
-    if (width <= kWidestLine) offer(with_line(width));
-    for (const Count& count : counts) offer_array(with_line(0), count);
-    Attempt counted = with_line(1);
-    const Count own{counted.layout.items.back().name, kOffsetCost};
-    offer_array(counted, own);
-    if (is_row && width == 1) {
+    const auto all = [&](const auto& test) { return steps_ += lines.size(), std::all_of(lines.begin(), lines.end(), test); };
+    const size_t width = lines[0].size();
+    const bool is_even = all([&](const Strings& line) { return line.size() == width; });
+    if (is_even && width <= kWidestLine) offer(with_line(width));
+    for (const Count& count : counts) {
+      const bool is_word = width == 1 && lines[0][0].size() == count.value;
+      // A narrow row is more likely a few fields than an array whose length happens to fit.
+      const int doubt = is_row && !is_word && (width <= 2 || count.cost > 0 || (width == 3 && samples_.size() == 1)) ? kFieldCost * static_cast<int>(std::min(width, kWidestLine)) : 0;
+      if (is_even && (count.value == width || is_word)) offer_array(with_line(0), count.expression, count.cost + doubt);
+    }
+    for (size_t fields = 1; fields <= 3; ++fields) {
+      const auto is_counted = [&](const Strings& line) { return line.size() >= fields && line[fields - 1] == std::to_string(line.size() - fields); };
+      if (!all(is_counted) || (!is_row && from.layout.items.empty())) continue;
+      const Attempt counted = with_line(fields);
+      offer_array(counted, counted.layout.items.back().name, kOffsetCost);
+    }
+    if (is_row && width == 1 && !is_even) {
+      Attempt counted = with_line(1);
       counted.layout.add_line(parent);
-      offer_array(counted, own);
+      offer_array(counted, counted.layout.items.back().name, kOffsetCost);
     }
   }
 
@@ -153,7 +180,7 @@ class LayoutSearch {
   }
 
   void offer(Attempt attempt) {
-    if (steps_ >= kSearchSteps) return;
+    if (steps_ >= kSearchSteps || attempt.cost > kMostCost) return;
     const Fit start = fit(attempt.layout, samples_, Reach::start);
     steps_ += start.steps + kStepsPerTry;
     // A field that no sample shows explains nothing.
@@ -162,6 +189,13 @@ class LayoutSearch {
     // A number whose digits happen to be as many as a count is more likely a number.
     const Seen& last = start.seen.back();
     if (last.glued && last.tokens.size() < 3 && has("^[1-9][0-9]*[2-9]", last.tokens[0])) attempt.cost += kOffsetCost;
+    // A field that is now a number and now a word is two fields.
+    const auto numbers = static_cast<size_t>(std::count_if(last.tokens.begin(), last.tokens.end(), is_integer));
+    if (numbers > 0 && numbers < last.tokens.size() && !last.glued) attempt.cost += kMixedCost;
+    if (attempt.cost > kMostCost) return;
+    // Many layouts read the same lines. Among tests only the first has been read, so more are kept.
+    const int rivals = ++rivals_[{start.ends, attempt.block != kNone}];
+    if (rivals > (attempt.block == kNone ? kMostRivals : kMostRivalsAmongTests)) return;
     ++attempt.pieces;
     const int cost = attempt.cost;
     open_.emplace(cost, std::move(attempt));
@@ -169,6 +203,7 @@ class LayoutSearch {
 
   const std::vector<Lines>& samples_;
   std::multimap<int, Attempt> open_;
+  std::map<std::pair<std::vector<size_t>, bool>, int> rivals_;
   size_t steps_ = 0;
 };
 

@@ -65,8 +65,14 @@ class ObjectReader {
   }
 
   /// Names that the sentence uses elsewhere, and that no field has yet.
-  Cells names_elsewhere(const std::string& rest, size_t wanted, Cells cells) const {
-    for (const Match& formula : search_all("<f>(-th)?", concat(rest, " ", join(sentence_.asides, " ")))) {
+  Cells names_elsewhere(const std::string& rest, size_t wanted, const Cells& cells) const {
+    // Only one source tells the names' order.
+    const Cells named = names_in(rest, wanted, cells);
+    return named.size() >= wanted ? named : names_in(join(sentence_.asides, " "), wanted, cells);
+  }
+
+  Cells names_in(const std::string& text, size_t wanted, Cells cells) const {
+    for (const Match& formula : search_all("<f>(-th)?", text)) {
       if (const auto listed = cells_of(formula[1]); cells.empty() && listed && listed->size() == 1 && !(*listed)[0].last.empty() && are_new(formula[1])) return *listed;
       for (const Match& name : search_all(R"(\\?[A-Za-z]+'?(?:_\{(?:[^{}]|\{[^{}]*\})*\})?)", formula[2].empty() ? formula[1] : "")) {
         const Symbol symbol = symbol_of(name[0]);

@@ -47,7 +47,7 @@ class ProseReader {
     }
     if (const Match more = is_open_ ? match(R"(then (<F> .*integers.*?) follows?(.*))", wording.text) : Match()) return read_objects(wording, "", more[1] + more[2]);
     if (announce(wording.text)) {
-      add_clause({Clause::Kind::remark, wording.text});
+      add_clause({Clause::Kind::remark, replace_text(wording.text, "followed by", "")});
       for (const std::string& aside : wording.asides) add_clause({Clause::Kind::claim, aside});
     } else {
       add_clause({Clause::Kind::claim, text});
@@ -166,7 +166,7 @@ class ProseReader {
     subject_ = clauses->back().subject;
     for (const std::string& aside : wording.asides) add_clause({Clause::Kind::claim, aside});
     for (const Clause& clause : *clauses) add_clause(clause);
-    add_clause({Clause::Kind::remark, replace(R"(\bonly\b)", head, "")});
+    add_clause({Clause::Kind::remark, replace(R"(\bonly\b|followed by)", head, "")});
     return true;
   }
 

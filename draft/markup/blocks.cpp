@@ -12,8 +12,6 @@
 namespace lockstep::draft {
 namespace {
 
-constexpr size_t kMostMarkedBytes = 20'000;
-
 struct Title {
   const char* pattern;
   Section section;
@@ -96,12 +94,7 @@ Blocks read_blocks(const std::string& name, std::string_view bytes) {
   for (const Block& block : blocks) size += block.text.size() + 1;
   require_short_text(name, size);
   const auto has_formulas = [](const Block& block) { return block.kind == Block::Kind::paragraph && has(R"(\$.+\$|\\\()", block.text); };
-  if (std::any_of(blocks.begin(), blocks.end(), has_formulas)) return blocks;
-  size = 0;
-  for (Block& block : blocks) {
-    // The rest of a long text is left unmarked, and so unread.
-    if (block.kind == Block::Kind::paragraph && (size += block.text.size()) < kMostMarkedBytes) block.text = mark_formulas(block.text, block.doubts);
-  }
+  if (std::none_of(blocks.begin(), blocks.end(), has_formulas)) mark_formulas(blocks);
   return blocks;
 }
 

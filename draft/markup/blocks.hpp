@@ -29,9 +29,9 @@ Blocks read_latex(std::string_view text);
 /// Text as a browser copies it.
 Blocks read_plain(std::string_view text);
 
-/// Puts dollars around what looks like a formula, in a line that has no markup. Adds to `doubts` each power
-/// that it restores on a guess.
-std::string mark_formulas(std::string_view line, std::vector<std::string>& doubts);
+/// Puts dollars around what looks like a formula, in blocks that have no markup. Each power that it restores on a
+/// guess becomes one of the block's doubts.
+void mark_formulas(Blocks& blocks);
 /// A piece of code between backticks, with no dollar or backtick left inside.
 std::string as_code(std::string_view text);
 

@@ -1,5 +1,8 @@
 // Formulas in text that has no markup: copying a page drops the dollars, flattens 10^5 and a_i, and may show each
 // formula twice.
+#include <algorithm>
+#include <optional>
+
 #include "draft/markup/blocks.hpp"
 #include "draft/statement/formula.hpp"
 
@@ -7,6 +10,7 @@ namespace lockstep::draft {
 namespace {
 
 constexpr size_t kLongestFormula = 200;
+constexpr size_t kMostMarkedBytes = 12'000;
 
 /// Mathematical italics as plain letters, and raised or lowered digits as TeX.
 std::string with_plain_letters(std::string_view line) {
@@ -28,80 +32,116 @@ std::string with_plain_letters(std::string_view line) {
   return replace(R"(\xe2\x80[\x85\x89]|\xc2\xa0)", replace_text(replace_text(text, "ℎ", "h"), "ᵢ", "_i"), " ");
 }
 
-bool is_formula_word(const std::string& word) {
-  if (has(R"(^["'`]|["'`]$|^\d+(?:st|nd|rd|th|s)$|^-+$|—|–)", word)) return false;
-  if (has(R"([\\_^=|+]|≤|≥|≠|⋅|×|−|…|⋮|⋯|∈|\w[<>]|^[<>]$|^\.\.\.|\d)", word)) return true;
-  return match(R"([B-HJ-Zb-z]|[a-gi-z][ij]|[a-z]ij|n-[a-z]|nn|mm|kk|tt|qq|ss|xx|yy|NN|MM|QQ|KK|SS|TT|[a-z](?:,[a-z][ij]?)+|[a-z][ij](?:,[a-z][ij]?)+|[A-Z](?:,[A-Z])+)", word).operator bool();
-}
-
 std::string squeezed(const std::string& formula) { return replace(R"([_^{} ]|\((-\d+)\))", normal_formula(formula), R"(\1)"); }
 
-/// Of a formula that stands twice, the copy with more markup.
-std::string single_copy(const std::string& formula) {
-  const std::string both = formula.size() <= kLongestFormula ? squeezed(formula) : "";
+/// If the text is a formula twice over, the copy with more markup.
+std::optional<std::string> single_copy(const std::string& text) {
+  const std::string both = squeezed(text);
   const std::string half = both.substr(0, both.size() / 2);
-  if (half.empty() || both != half + half || match(R"(\d{2,4})", both)) return formula;
-  for (size_t cut = 1; cut < formula.size(); ++cut) {
-    const std::string first = formula.substr(0, cut);
-    const std::string second = formula.substr(cut);
-    if (squeezed(first) == half && squeezed(second) == half && second[0] != '}') return has(R"([_^\\])", first) ? first : second;
+  if (half.empty() || both != half + half) return std::nullopt;
+  for (size_t cut = 1; cut < text.size(); ++cut) {
+    const std::string first = text.substr(0, cut);
+    const std::string second = text.substr(cut);
+    if (second[0] != '}' && squeezed(first) == half && squeezed(second) == half) return has(R"([_^\\])", first) ? first : second;
   }
-  return formula;
+  return std::nullopt;
 }
 
-std::string restored(std::string formula, Strings& doubts) {
-  formula = replace(R"((⋅|×|·|\*) ?10([3-9]|1[0-8])\b)", single_copy(formula), R"(\1 10^{\2})");
-  formula = replace(R"(^10(?:−|-)(\d\d?)$)", formula, R"(10^{-\1})");
-  const char* const flat_power = R"((^|[^\d.^{,_ ] ?)10([3-9]|1[0-8])\b)";
-  if (!has(R"([\^\\])", formula) || has("⋅|×|·", formula)) {
-    for (const Match& power : search_all(flat_power, formula)) doubts.push_back(concat("10", power[2], " is 10^", power[2], ", flattened by copying"));
-    formula = replace(flat_power, formula, R"(\110^{\2})");
+/// A flat number that is more likely a power.
+struct FlatPower {
+  const char* pattern;  ///< its groups: what stands before it, the base, the exponent
+  bool is_certain;
+};
+
+constexpr FlatPower kFlatPowers[] = {
+    {R"(((?:⋅|×|·|\*) ?)(10)([3-9]|1[0-8])\b)", true},
+    {R"(^()(10)((?:−|-)\d\d?)$)", true},
+    {R"((^|[^\d.^{_ ] ?)(10)([2-9]|1[0-8])\b)", false},
+    {R"((^|[^\d.^{,_ ] ?)(2)([1-46]\d|5[1-4789])\b)", false},
+    {R"((^|[^\d.^{,_ ] ?)(10)(100|1000+|[2-9]00+)\b)", false},
+};
+
+class FormulaMarker {
+ public:
+  FormulaMarker(bool is_doubled, Strings& doubts) : is_doubled_(is_doubled), doubts_(doubts) {}
+
+  std::string mark(std::string_view line) {
+    words_ = words_of(with_plain_letters(line));
+    std::string out;
+    for (size_t at = 0; at < words_.size(); ++at) {
+      std::string text = words_[at];
+      if (is_formula(at)) {
+        while (at + 1 < words_.size() && is_formula(at + 1) && !has(R"((?:[^.]\.|:|-th)$)", text) && text.size() < kLongestFormula) text += ' ' + words_[++at];
+        const Match parts = match(R"((.*?(?:\.\.\.)?)((?:-(?:th|st|nd|rd|bit))?[.,;:]?))", text);
+        text = concat("$", restored(is_doubled_ ? without_copies(parts[1]) : parts[1]), "$", parts[2]);
+      }
+      out += text + ' ';
+    }
+    return trim(out);
   }
-  if (has(R"([_\\])", formula)) return formula;
-  formula = replace(R"(((?:…|⋯|\.\.\.) ?[,<]? ?[a-zA-Z])(\d?[a-zA-Z](?:(?:−|-|\+)\d)?)\b)", formula, R"(\1_{\2})");
-  formula = replace(R"(\b([a-zA-Z])(i,j|i,\d|i,[nm])\b)", formula, R"(\1_{\2})");
-  return replace(R"(\b([a-zA-Z])(ij|[ij]|\d)\b)", formula, R"(\1_{\2})");
-}
+
+ private:
+  bool is_formula(size_t at) const {
+    const std::string word = replace(R"(^\(|(?:-th|-st|-nd|-rd)?\)?[.,;:]?$)", words_[at], "");
+    if (words_[at].starts_with("...")) return true;
+    if (has(R"(^["'`]|["'`]$|^\d+(?:st|nd|rd|th|s)$|^-+$|—|–|^$)", word)) return false;
+    if (has(R"([\\_^=|+{}]|≤|≥|≠|⋅|×|−|…|⋮|⋯|∈|\w[<>]|^[<>]$|\d)", word)) return true;
+    if (is_doubled_ && word.size() == 2 && word[0] == word[1]) return true;
+    // "a" is a name, not an article, where no noun follows it.
+    if (word == "a" || word == "A") {
+      return word != words_[at] || at + 1 == words_.size() || has(R"(^(?:(?:and|or|is|of|are|[A-Z])[,.]?$|[^\w"'`]))", words_[at + 1]);
+    }
+    return has(R"(^(?:[B-HJ-Zb-z]|[a-gi-z][ij]|[a-z]ij|n-[a-z]|[a-zA-Z][ij]?(?:,[a-zA-Z][ij]?)+)$)", word);
+  }
+
+  /// Each copy starts and ends at a blank, a comma or a bracket.
+  std::string without_copies(const std::string& text) {
+    const auto is_edge = [&](size_t at) { return std::string_view(" ,;()").find(text[at]) != std::string_view::npos; };
+    std::string out;
+    for (size_t begin = 0; begin < text.size();) {
+      std::optional<std::string> copy;
+      size_t end = text.size();
+      for (; end > begin && (begin == 0 || is_edge(begin - 1)) && text[begin] != ' '; --end) {
+        if ((end == text.size() || is_edge(end)) && --tries_ > 0 && (copy = single_copy(text.substr(begin, end - begin)))) break;
+      }
+      out += copy ? *copy : text.substr(begin, 1);
+      begin = copy ? end : begin + 1;
+    }
+    return out;
+  }
+
+  std::string restored(std::string formula) {
+    const bool has_powers = formula.find('^') != std::string::npos;
+    for (const FlatPower& power : kFlatPowers) {
+      if (has_powers) break;
+      for (const Match& found : search_all(power.pattern, formula)) {
+        if (!power.is_certain) doubts_.push_back(concat(found[2], found[3], " is ", found[2], "^", found[3], ", flattened by copying"));
+      }
+      formula = replace(power.pattern, formula, R"(\1\2^{\3})");
+    }
+    if (formula.find('_') != std::string::npos) return formula;
+    formula = replace(R"(((?:…|⋯|\.\.\.) ?(?:,|<|≤|\+)? ?[a-zA-Z])((?:i,)?\d?[a-zA-Z](?:(?:−|-|\+)\d)?)\b)", formula, R"(\1_{\2})");
+    formula = replace(R"(\b([a-zA-Z])(i,j|i,\d)\b)", formula, R"(\1_{\2})");
+    return replace(R"((^|[^\\A-Za-z])([a-zA-Z])(ij|i\+1|i−1|[ij]|\d)\b)", formula, R"(\1\2_{\3})");
+  }
+
+  bool is_doubled_;
+  Strings& doubts_;
+  Strings words_;
+  int tries_ = 300;
+};
 
 }  // namespace
 
-std::string mark_formulas(std::string_view line, Strings& doubts) {
-  struct Word {
-    std::string before, core, after;
-    bool is_formula = false;
-  };
-  std::vector<Word> words;
-  for (const std::string& word : words_of(with_plain_letters(line))) {
-    const Match parts = match(R"((\(?)(.*?)((?:-(?:th|st|nd|rd))?\)?[.,;:]?))", word);
-    Word next{parts[1], parts[2], parts[3]};
-    if (word.ends_with("...")) next = {"", word, ""};
-    const size_t opened = search_all(R"(\()", next.core).size();
-    const size_t closed = search_all(R"(\))", next.core).size();
-    if (opened > closed && next.after.starts_with(')')) next = {next.before, next.core + ")", next.after.substr(1)};
-    if (opened < closed && !next.before.empty()) next = {"", "(" + next.core, next.after};
-    next.is_formula = !next.core.empty() && is_formula_word(next.core);
-    words.push_back(std::move(next));
+void mark_formulas(Blocks& blocks) {
+  const auto shows_copies = [](const Block& block) { return has(R"(\b(?:nn|tt|NN)\b|(?:≤|⩽)\S+ ?\\le|\\le[^(]*\S(?:≤|⩽))", block.text); };
+  const bool is_doubled = std::any_of(blocks.begin(), blocks.end(), shows_copies);
+  size_t size = 0;
+  for (Block& block : blocks) {
+    // The rest of a long text is left unmarked, and so unread.
+    if (block.kind != Block::Kind::paragraph || (size += block.text.size()) > kMostMarkedBytes) continue;
+    block.text = FormulaMarker(is_doubled, block.doubts).mark(block.text);
   }
-  std::string out;
-  for (size_t at = 0; at < words.size(); ++at) {
-    // "a" is a name, not an article, where no word follows it.
-    const auto is_formula = [&](size_t place) {
-      const bool is_last = place + 1 == words.size();
-      return words[place].is_formula || (has("^(?:[aA]|aa|AA)$", words[place].core) && (is_last || !words[place].after.empty() || !words[place + 1].before.empty() ||
-              has(R"(^(?:and|is|of|are|[^\w]+|[A-Z]|\\.*)$)", words[place + 1].core)));
-    };
-    out += words[at].before;
-    std::string text = words[at].core;
-    if (is_formula(at)) {
-      while (at + 1 < words.size() && is_formula(at + 1) && words[at + 1].before.empty() && (words[at].after.empty() || words[at].after == ",")) {
-        text += concat(words[at].after, " ", words[at + 1].core);
-        ++at;
-      }
-      text = concat("$", restored(text, doubts), "$");
-    }
-    out += concat(text, words[at].after, " ");
-  }
-  return trim(out);
 }
 
 }  // namespace lockstep::draft

@@ -60,10 +60,10 @@ class PlainReader {
     const bool is_in_format = is_open_ && blocks_.back().kind == Block::Kind::verbatim;
     const bool has_words = has(R"((?:^|[ (])[A-Za-z][a-z]+(?: |[.,:]|$))", text);
     // MathJax ends a line after each formula, KaTeX before it, and an editor anywhere.
-    const bool goes_on = continues_ || has(R"(^(?: \S|[),.;]|-th))", line) ||
+    const bool goes_on = (continues_ && !(section_ == Section::constraints && has("^[A-Z][a-z]+ ", text))) || has(R"(^(?: +\S|\xc2\xa0|[),.;:]|-\w|—|–))", line) ||
         (is_in_paragraph && section_ != Section::constraints && has("^[a-z($]", text) && !has("[.:;]$", blocks_.back().text) && blocks_.back().text.size() > kShortestWrapped);
     if (is_in_paragraph && goes_on) {
-      blocks_.back().text += (continues_ || is_letter(line[0]) || line[0] == ' ' || line[0] == '$' ? " " : "") + text;
+      blocks_.back().text += (has(R"(^(?:[),.;:]|-\w))", line) && !continues_ ? "" : " ") + text;
     } else if (is_in_format && !has_words) {
       blocks_.back().text += (continues_ ? " " : "\n") + text;
     } else if (section_ == Section::input && !has_words && follows_format_lead()) {

@@ -22,7 +22,7 @@ constexpr Spelling kMarks[] = {
     {"“|”|«|»", "\""},
     {"‘|’", "'"},
     {R"(\$\s*\\(?:texttt|mathtt|tt) ?\{\\?([^{}$\\]*)\}\s*\$)", R"(`\1`)"},
-    {R"(["'](<C>)["'])", R"(\1)"},
+    {R"(\$(<C>)\$|["'](<C>)["'])", R"(\1\2)"},
     {R"(`["']([^`]+)["']`)", R"(`\1`)"},
     {R"(\$\s*\^\{?\\(?:d?dagger|text\{[^{}$]*\}|ast)\}?\s*\$)", ""},
 };
@@ -77,9 +77,11 @@ std::string formula_in_text(std::string formula) {
     formula.pop_back();
   }
   for (size_t open = formula.find('('); open != std::string::npos; open = formula.find('(', open + 1)) {
-    if (closing(formula, open) != formula.size() - 1) continue;
-    const std::string remark = formula.substr(open + 1, formula.size() - open - 2);
-    if (!has_relation(remark)) break;
+    const size_t close = closing(formula, open);
+    if (close == std::string::npos || (close + 1 < formula.size() && formula[close + 1] != ',')) continue;
+    const std::string remark = formula.substr(open + 1, close - open - 1);
+    if (!has_relation(remark)) continue;
+    if (close + 1 < formula.size()) after = concat(", ", formula_in_text(formula.substr(close + 2)), after);
     const std::string before = replace(",$", formula.substr(0, open), "");
     return concat(before.empty() ? "" : formula_in_text(before), " ($", remark, "$)", after);
   }

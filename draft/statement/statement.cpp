@@ -90,6 +90,8 @@ class StatementReader {
       const bool matters = section_ == Section::input || section_ == Section::constraints;
       if (matters && !holds(statement_.doubts, doubt)) statement_.doubts.push_back(doubt);
     }
+    // Only a guarantee matters in what explains the samples.
+    if (section_ == Section::other && !has("(?i)guarante", block.text)) return;
     for (Sentence& sentence : sentences_of(block.text)) {
       sentence.section = section_;
       sentence.paragraph = paragraph_;
