@@ -11,9 +11,15 @@ build=${WORK:-$(mktemp -d)}/lockstep-fuzzers
 mkdir -p "$OUT"
 out=$(cd "$OUT" && pwd)
 
+# The system's RE2 is built against libstdc++. The targets run in another image, so its libraries go with them.
 cmake -S "$root/fuzz/targets/libfuzzer" -B "$build" -G Ninja -DCMAKE_CXX_COMPILER="$CXX" \
-  -DCMAKE_CXX_FLAGS="$CXXFLAGS" -DFUZZING_ENGINE="$LIB_FUZZING_ENGINE" -DCMAKE_RUNTIME_OUTPUT_DIRECTORY="$out"
+  -DCMAKE_CXX_FLAGS="$CXXFLAGS -stdlib=libstdc++" -DFUZZING_ENGINE="$LIB_FUZZING_ENGINE" \
+  -DCMAKE_RUNTIME_OUTPUT_DIRECTORY="$out" -DCMAKE_BUILD_RPATH="\$ORIGIN/lib" \
+  -DCMAKE_EXE_LINKER_FLAGS=-Wl,--disable-new-dtags
 cmake --build "$build"
+mkdir -p "$out/lib"
+ldd "$out/statement_fuzzer" | awk '/lib(xml2|md4c|re2|absl|icu|lzma|z\.)/ { print $3 }' |
+  while read -r library; do [[ $library == "$out"/* ]] || cp "$library" "$out/lib"; done
 
 seed() {
   local target=$1
@@ -28,3 +34,4 @@ for spec in problems/*.spec; do
 done
 seed spec_fuzzer problems/*.spec examples/*/problem.spec
 seed input_fuzzer corpus/*/samples/*.in
+seed statement_fuzzer tests/draft/statements/*

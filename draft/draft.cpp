@@ -16,12 +16,14 @@ std::vector<Sample> without_repeats(std::vector<Sample> samples, const std::vect
   size_t size = 0;
   for (const Sample& sample : samples) size += sample.input.size();
   if (size > kMostSampleBytes) {
-    throw std::runtime_error(concat("the samples may have at most ", std::to_string(kMostSampleBytes >> 10), " KiB together; give only the small ones"));
+    throw std::runtime_error(concat("the samples may have at most ", std::to_string(kMostSampleBytes >> 10),
+                                    " KiB together; give only the small ones"));
   }
   std::vector<Sample> kept;
   std::map<Strings, size_t> places;
   for (Sample& sample : samples) {
-    if (spec::is_utf16(sample.input)) throw std::runtime_error(sample.name + ": this is UTF-16; save the sample as UTF-8");
+    if (spec::is_utf16(sample.input))
+      throw std::runtime_error(sample.name + ": this is UTF-16; save the sample as UTF-8");
     const auto [place, is_new] = places.emplace(words_of(sample.input), kept.size());
     if (is_new) {
       kept.push_back(std::move(sample));
@@ -42,7 +44,8 @@ std::optional<Reading> read_samples_alone(const Statement& statement, const std:
   for (Item& item : reading.layout.items) item.base.clear();
   for (int id = 0; id < static_cast<int>(statement.sentences.size()); ++id) {
     const Sentence& sentence = statement.sentences[id];
-    if (sentence.section == Section::input || sentence.section == Section::constraints) reading.unread.insert(id);
+    if (sentence.section == Section::input || sentence.section == Section::constraints)
+      reading.unread.insert(id);
   }
   return reading;
 }
@@ -50,8 +53,9 @@ std::optional<Reading> read_samples_alone(const Statement& statement, const std:
 /// Tests are separate if the statement calls them tests, and they share nothing but their number.
 bool has_separate_tests(const Layout& layout, const Judging& judging) {
   const int tests = layout.tests();
-  return tests != kNone && !judging.links_tests && !judging.needs_interactor && layout.children(kNone) == std::vector{0, tests} &&
-         layout.nodes[0].items.size() == 1 && !layout.nodes[tests].span.last.empty();
+  return tests != kNone && !judging.links_tests && !judging.needs_interactor &&
+         layout.children(kNone) == std::vector{0, tests} && layout.nodes[0].items.size() == 1 &&
+         !layout.nodes[tests].span.last.empty();
 }
 
 class Drafter {
@@ -71,11 +75,16 @@ class Drafter {
     if (finish(read_format_blocks(statement_)) || finish(read_prose(statement_))) return std::move(draft_);
     const std::string prefix = name_.empty() || name_ == "-" ? "" : name_ + ": ";
     if (judging_.needs_interactor) {
-      throw std::runtime_error(prefix + "no layout fits: the problem is interactive, so its samples do not show the interactor's input");
+      throw std::runtime_error(
+          prefix +
+          "no layout fits: the problem is interactive, so its samples do not show the interactor's input");
     }
-    if (draft_.samples.empty()) throw std::runtime_error(prefix + "no layout fits: found no samples, and no description of the input that could be read");
+    if (draft_.samples.empty())
+      throw std::runtime_error(
+          prefix + "no layout fits: found no samples, and no description of the input that could be read");
     if (finish(read_samples_alone(statement_, lines_))) return std::move(draft_);
-    throw std::runtime_error(concat(prefix, "no layout fits the ", draft_.samples.size() == 1 ? "sample" : "samples"));
+    throw std::runtime_error(
+        concat(prefix, "no layout fits the ", draft_.samples.size() == 1 ? "sample" : "samples"));
   }
 
  private:
@@ -87,10 +96,13 @@ class Drafter {
     learn_types(reading.layout, seen);
     read_conditions(statement_, reading);
     if (!settle(reading, seen, draft_.samples)) return false;
-    if (has_separate_tests(reading.layout, judging_)) reading.conditions.push_back({reading.layout.tests(), "independent"});
+    if (has_separate_tests(reading.layout, judging_))
+      reading.conditions.push_back({reading.layout.tests(), "independent"});
     reading.doubts.insert(reading.doubts.end(), statement_.doubts.begin(), statement_.doubts.end());
     if (draft_.samples.empty()) reading.doubts.emplace_back("the layout, which no sample confirms");
-    if (judging_.needs_interactor) reading.doubts.emplace_back("the layout: an interactor's input may differ from what it shows the program");
+    if (judging_.needs_interactor)
+      reading.doubts.emplace_back(
+          "the layout: an interactor's input may differ from what it shows the program");
     write(reading);
     return true;
   }
@@ -100,7 +112,8 @@ class Drafter {
     std::string head;
     for (const int id : reading.unread) {
       std::string text = statement_.sentences[id].shown;
-      if (text.size() > kLongestComment) text = text.substr(0, text.rfind(' ', kLongestComment) % (kLongestComment + 1)) + " ...";
+      if (text.size() > kLongestComment)
+        text = text.substr(0, text.rfind(' ', kLongestComment) % (kLongestComment + 1)) + " ...";
       text = spec::printable(text);
       if (holds(draft_.unread, text)) continue;
       draft_.unread.push_back(text);

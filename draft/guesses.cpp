@@ -8,7 +8,9 @@ namespace lockstep::draft {
 namespace {
 
 /// The power of ten with this many zeros.
-std::string power_of_ten(size_t zeros) { return zeros < 4 ? "1" + std::string(zeros, '0') : "10^" + std::to_string(zeros); }
+std::string power_of_ten(size_t zeros) {
+  return zeros < 4 ? "1" + std::string(zeros, '0') : "10^" + std::to_string(zeros);
+}
 
 /// The zeros of the least power of ten, from 10 up, that a number's size does not pass.
 size_t zeros_above(std::string_view number) {
@@ -29,9 +31,16 @@ void guess_number(const Item& item, int id, const Seen& seen, std::vector<Condit
     has_zero |= token[0] == '0';
     has_negative |= token[0] == '-';
   }
-  if (decimals > 0) out.push_back({item.line, concat(item.name, " with ", std::to_string(decimals), " decimals"), kNone, id, true});
+  if (decimals > 0)
+    out.push_back(
+        {item.line, concat(item.name, " with ", std::to_string(decimals), " decimals"), kNone, id, true});
   const std::string most = power_of_ten(zeros);
-  out.push_back({item.line, concat(has_negative ? "-" + most : has_zero ? "0" : "1", " <= ", item.name), kNone, kNone, true});
+  out.push_back({item.line,
+                 concat(has_negative ? "-" + most
+                        : has_zero   ? "0"
+                                     : "1",
+                        " <= ", item.name),
+                 kNone, kNone, true});
   out.push_back({item.line, concat(item.name, " <= ", most), kNone, kNone, true});
 }
 
@@ -45,11 +54,14 @@ void guess_text(const Item& item, int id, const Seen& seen, std::vector<Conditio
   }
   std::string letters(shown.begin(), shown.end());
   for (const char* range : {"az", "AZ", "09"}) {
-    const auto count = std::count_if(shown.begin(), shown.end(), [&](char c) { return range[0] <= c && c <= range[1]; });
-    if (static_cast<size_t>(count) > kFewLetters || (shown.empty() && range[0] == 'a')) letters += letters_between(range[0], range[1]);
+    const auto count =
+        std::count_if(shown.begin(), shown.end(), [&](char c) { return range[0] <= c && c <= range[1]; });
+    if (static_cast<size_t>(count) > kFewLetters || (shown.empty() && range[0] == 'a'))
+      letters += letters_between(range[0], range[1]);
   }
   out.push_back({item.line, concat(item.name, " in ", class_of(letters)), kNone, id, true});
-  const std::string most = longest == 1 && !shown.empty() ? "1" : power_of_ten(zeros_above(std::to_string(longest)));
+  const std::string most =
+      longest == 1 && !shown.empty() ? "1" : power_of_ten(zeros_above(std::to_string(longest)));
   out.push_back({item.line, concat("|", item.name, "| <= ", most), kNone, kNone, true});
 }
 
@@ -58,25 +70,34 @@ void guess_text(const Item& item, int id, const Seen& seen, std::vector<Conditio
 std::vector<Condition> hunches_for(const Layout& layout, const Fit& fit) {
   constexpr size_t kFewestValues = 5;
   std::vector<Condition> hunches;
-  const auto add = [&](int node, const std::string& text) { hunches.push_back({node, text, kNone, kNone, true}); };
-  const auto is_number = [&](int id) { return !layout.items[id].is_text && !layout.items[id].is_literal && fit.seen[id].tokens.size() >= kFewestValues; };
+  const auto add = [&](int node, const std::string& text) {
+    hunches.push_back({node, text, kNone, kNone, true});
+  };
+  const auto is_number = [&](int id) {
+    return !layout.items[id].is_text && !layout.items[id].is_literal &&
+           fit.seen[id].tokens.size() >= kFewestValues;
+  };
   const Item* size = nullptr;
   for (int id = 0; id < static_cast<int>(layout.items.size()); ++id) {
     const Item& item = layout.items[id];
     const int rows = layout.rows_of(id);
     if (rows == kNone && !item.is_array()) {
       // The first number of a test, or else of the input, is its size.
-      if (!item.is_text && (!size || layout.nodes[size->line].parent != layout.nodes[item.line].parent)) size = &item;
+      if (!item.is_text && (!size || layout.nodes[size->line].parent != layout.nodes[item.line].parent))
+        size = &item;
       continue;
     }
     if (!size || !is_number(id) || (rows == kNone && size->line + 1 == layout.tests())) continue;
-    if (rows == kNone || layout.nodes[rows].span.count != size->name) add(item.line, concat(item.name, " <= ", size->name));
-    if (item.is_array() && item.span.count == size->name && fit.seen[id].tokens.size() > 2 * kFewestValues) add(item.line, "permutation " + item.name);
+    if (rows == kNone || layout.nodes[rows].span.count != size->name)
+      add(item.line, concat(item.name, " <= ", size->name));
+    if (item.is_array() && item.span.count == size->name && fit.seen[id].tokens.size() > 2 * kFewestValues)
+      add(item.line, "permutation " + item.name);
     const auto& line = layout.nodes[item.line].items;
     if (rows == kNone || line.size() < 2 || line[1] != id || !is_number(id - 1) || item.is_array()) continue;
     const std::string& first = layout.items[id - 1].name;
     const bool may_be_tree = layout.nodes[rows].span.count == size->name + " - 1";
-    add(may_be_tree ? rows : item.line, may_be_tree ? concat("tree (", first, ", ", item.name, ")") : concat(first, " <= ", item.name));
+    add(may_be_tree ? rows : item.line,
+        may_be_tree ? concat("tree (", first, ", ", item.name, ")") : concat(first, " <= ", item.name));
     if (!may_be_tree) add(item.line, concat(first, " != ", item.name));
   }
   return hunches;

@@ -11,11 +11,16 @@ struct Sign {
 };
 
 constexpr Sign kJudgingSigns[] = {
-    {R"(\b(?:is an|an) interactive (?:problem|task)|(?:problem|task) is interactive)", &Judging::needs_interactor},
-    {R"(\b(?:in any|in either|in arbitrary|any letter) (?:case|register)|case[- ]insensitive|(?:each|every|any) letter in (?:any|upper|lower)|case of (?:the |each )?letters? does not matter)", &Judging::ignores_case},
-    {R"((?:print|output|find|return) any\b(?: of| one|$|,| valid| such| possible| correct| solution| answer| suitable| optimal)|\bany (?:one )?of them\b.*(?:accepted|correct|print|output)|any (?:\w+ ){1,4}(?:will be|is|are) (?:accepted|considered correct))", &Judging::needs_checker},
-    {R"(\b(?:multiple|several|many|more than one) (?:\w+ ){0,2}(?:answers?|solutions?)\b.*\bany\b|(?:print|output)\b.* in any order|do not (?:have|need) to minimi[sz]e)", &Judging::needs_checker},
-    {R"(previous <TEST>|(?:last|previous) answer|answers? (?:to|of|for|over) all <TEST>s)", &Judging::links_tests},
+    {R"(\b(?:is an|an) interactive (?:problem|task)|(?:problem|task) is interactive)",
+     &Judging::needs_interactor},
+    {R"(\b(?:in any|in either|in arbitrary|any letter) (?:case|register)|case[- ]insensitive|(?:each|every|any) letter in (?:any|upper|lower)|case of (?:the |each )?letters? does not matter)",
+     &Judging::ignores_case},
+    {R"((?:print|output|find|return) any\b(?: of| one|$|,| valid| such| possible| correct| solution| answer| suitable| optimal)|\bany (?:one )?of them\b.*(?:accepted|correct|print|output)|any (?:\w+ ){1,4}(?:will be|is|are) (?:accepted|considered correct))",
+     &Judging::needs_checker},
+    {R"(\b(?:multiple|several|many|more than one) (?:\w+ ){0,2}(?:answers?|solutions?)\b.*\bany\b|(?:print|output)\b.* in any order|do not (?:have|need) to minimi[sz]e)",
+     &Judging::needs_checker},
+    {R"(previous <TEST>|(?:last|previous) answer|answers? (?:to|of|for|over) all <TEST>s)",
+     &Judging::links_tests},
 };
 
 }  // namespace
@@ -33,9 +38,11 @@ Judging read_judging(const Statement& statement) {
       judging.*sign.flag |= has(sign.pattern, sentence.text);
     }
     if (!judging.tolerance.empty() || !has(R"(\b(?:error|precision|accura|differ))", sentence.text)) continue;
-    if (const Match error = search(R"((?:10\^\(?|1e)-(\d\d?)\b)", sentence.text)) judging.tolerance = "1e-" + error[1];
+    if (const Match error = search(R"((?:10\^\(?|1e)-(\d\d?)\b)", sentence.text))
+      judging.tolerance = "1e-" + error[1];
   }
-  if (const Match time = search(R"(time limit(?: per test)?:? ?\$?(\d{1,5}(?:\.\d{1,3})?)\$? ?(ms|milli|s))", all)) {
+  if (const Match time =
+          search(R"(time limit(?: per test)?:? ?\$?(\d{1,5}(?:\.\d{1,3})?)\$? ?(ms|milli|s))", all)) {
     judging.seconds = std::stod(time[1]) / (time[2] == "s" ? 1 : 1000);
   }
   if (const Match memory = search(R"(memory limit(?: per test)?:? ?\$?(\d{1,7})\$? ?([kmg]))", all)) {

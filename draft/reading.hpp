@@ -27,8 +27,8 @@ struct Clause {
   Kind kind = Kind::claim;
   std::string text;
   int sentence = kNone;
-  int line = kNone;  ///< the last that had been described
-  std::string subject;  ///< a formula
+  int line = kNone;        ///< the last that had been described
+  std::string subject;     ///< a formula
   bool is_scoped = false;  ///< it is about the operation on `line` alone
 };
 
@@ -36,8 +36,8 @@ struct Reading {
   Layout layout;
   std::vector<Clause> clauses;
   std::vector<Condition> conditions;
-  std::set<int> unread;  ///< sentences
-  Strings doubts;        ///< guesses that are no condition
+  std::set<int> unread;      ///< sentences
+  Strings doubts;            ///< guesses that are no condition
   bool is_inferred = false;  ///< from the samples alone
 };
 

@@ -12,7 +12,8 @@ namespace {
 
 using Conditions = std::vector<Condition>;
 
-/// The work of checking candidates, in bytes of samples read. Past the limit, what is unchecked counts as failed.
+/// The work of checking candidates, in bytes of samples read. Past the limit, what is unchecked counts as
+/// failed.
 constexpr size_t kMostWork = 8 * kMostSampleBytes;
 constexpr size_t kWorkPerCondition = 2000;
 
@@ -27,7 +28,8 @@ std::optional<spec::Spec> parsed(const std::string& text) {
 bool reads_all(const spec::Spec& spec, const std::vector<Sample>& samples) {
   spec::Reader reader(spec);
   spec::Case input;
-  return std::all_of(samples.begin(), samples.end(), [&](const Sample& sample) { return reader.try_read(sample.input, input); });
+  return std::all_of(samples.begin(), samples.end(),
+                     [&](const Sample& sample) { return reader.try_read(sample.input, input); });
 }
 
 /// Generator::generate would go on to full size for a spec that has no small case.
@@ -70,7 +72,9 @@ class Settler {
   }
 
  private:
-  std::optional<spec::Spec> compile(const Conditions& conditions) const { return parsed(write_lines(reading_.layout, conditions)); }
+  std::optional<spec::Spec> compile(const Conditions& conditions) const {
+    return parsed(write_lines(reading_.layout, conditions));
+  }
 
   bool works(const Conditions& conditions) {
     if (work_ > kMostWork) return false;
@@ -89,7 +93,8 @@ class Settler {
     Conditions all = stated;
     for (const Condition& guess : guesses_) {
       const auto gives_it = [&](const Condition& condition) { return condition.typed == guess.typed; };
-      if (guess.typed == kNone ? bounds : std::none_of(stated.begin(), stated.end(), gives_it)) all.push_back(guess);
+      if (guess.typed == kNone ? bounds : std::none_of(stated.begin(), stated.end(), gives_it))
+        all.push_back(guess);
     }
     return all;
   }
@@ -103,7 +108,8 @@ class Settler {
     std::vector<int> sentences;
     for (const Condition& condition : reading_.conditions) {
       if (condition.sentence == kNone) kept.push_back(condition);
-      if (condition.sentence != kNone && !holds(sentences, condition.sentence)) sentences.push_back(condition.sentence);
+      if (condition.sentence != kNone && !holds(sentences, condition.sentence))
+        sentences.push_back(condition.sentence);
     }
     if (!works(with_guesses(kept))) return false;
     for (const int sentence : sentences) {
@@ -145,7 +151,9 @@ class Settler {
     constexpr int kMostSuspects = 6;
     int suspects = 0;
     for (size_t at = all.size(); at-- > 0 && suspects < kMostSuspects;) {
-      if (all[at].sentence == kNone || all[at].typed != kNone || has(R"(^-?[\d*^]+ <=? .* <=? )", all[at].text)) continue;
+      if (all[at].sentence == kNone || all[at].typed != kNone ||
+          has(R"(^-?[\d*^]+ <=? .* <=? )", all[at].text))
+        continue;
       ++suspects;
       Conditions fewer = all;
       fewer.erase(fewer.begin() + at);
@@ -165,7 +173,9 @@ class Settler {
 
 }  // namespace
 
-bool settle(Reading& reading, const Fit& fit, const std::vector<Sample>& samples) { return Settler(reading, fit, samples).run(); }
+bool settle(Reading& reading, const Fit& fit, const std::vector<Sample>& samples) {
+  return Settler(reading, fit, samples).run();
+}
 
 bool accepts(const std::string& spec, const std::vector<Sample>& samples) {
   const auto compiled = parsed(spec);

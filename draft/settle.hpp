@@ -5,8 +5,8 @@
 
 namespace lockstep::draft {
 
-/// Conditions that stand in the way are dropped, and their sentences become unread. What is then missing is guessed.
-/// False if no choice of conditions makes a spec.
+/// Conditions that stand in the way are dropped, and their sentences become unread. What is then missing is
+/// guessed. False if no choice of conditions makes a spec.
 bool settle(Reading& reading, const Fit& fit, const std::vector<Sample>& samples);
 
 /// Conditions that give every field a type and bounds near those of its values in the samples.

@@ -17,7 +17,9 @@ constexpr std::pair<std::string_view, std::string_view> kShorthands[] = {
     {"<f>", R"(\$([^$]*)\$)"},
     {"<C>", "(?:`[^`]*`)"},
     {"<c>", "`([^`]*)`"},
-    {"<TEST>", "(?:test[ -]?case|test set|test|case|data ?set|sets? of (?:input|test)(?: data)?|input(?: data)? set|scenario)"},
+    {"<TEST>",
+     "(?:test[ -]?case|test set|test|case|data ?set|sets? of (?:input|test)(?: data)?|input(?: data)? "
+     "set|scenario)"},
     {"<QUERY>", "(?:quer(?:y|ies)|operations?|events?|requests?|updates?|commands?|actions?)"},
 };
 
@@ -49,13 +51,19 @@ Match run_pattern(const char* pattern, std::string_view text, size_t from, RE2::
   return found;
 }
 
-int nesting_of(char c) { return c == '(' || c == '{' || c == '[' ? 1 : c == ')' || c == '}' || c == ']' ? -1 : 0; }
+int nesting_of(char c) {
+  return c == '(' || c == '{' || c == '[' ? 1 : c == ')' || c == '}' || c == ']' ? -1 : 0;
+}
 
 }  // namespace
 
-Match match(const char* pattern, std::string_view text) { return run_pattern(pattern, text, 0, RE2::ANCHOR_BOTH); }
+Match match(const char* pattern, std::string_view text) {
+  return run_pattern(pattern, text, 0, RE2::ANCHOR_BOTH);
+}
 
-Match search(const char* pattern, std::string_view text) { return run_pattern(pattern, text, 0, RE2::UNANCHORED); }
+Match search(const char* pattern, std::string_view text) {
+  return run_pattern(pattern, text, 0, RE2::UNANCHORED);
+}
 
 bool has(const char* pattern, std::string_view text) {
   return RE2::PartialMatch(re2::StringPiece(text.empty() ? "" : text.data(), text.size()), compiled(pattern));

@@ -18,12 +18,20 @@ void drop_implied(std::vector<Condition>& conditions) {
     const Match apart = match(R"((\w+) != (\w+))", condition.text);
     if (!bound && !apart) continue;
     const auto on_line = [&](const auto& test) {
-      return std::any_of(conditions.begin(), conditions.end(), [&](const Condition& other) { return &other != &condition && other.node == condition.node && test(other.text); });
+      return std::any_of(conditions.begin(), conditions.end(), [&](const Condition& other) {
+        return &other != &condition && other.node == condition.node && test(other.text);
+      });
     };
-    const auto is_bounded = [&](const std::string& name) { return on_line([&](const std::string& text) { return least_of(name, text) >= std::stol(bound[1]); }); };
-    const auto orders_them = [&](const std::string& text) { return has(R"(^\d+ <= \w+ < \w+ <=? )", text) && text.find(concat("= ", apart[1], " < ", apart[2], " <")) != std::string::npos; };
+    const auto is_bounded = [&](const std::string& name) {
+      return on_line([&](const std::string& text) { return least_of(name, text) >= std::stol(bound[1]); });
+    };
+    const auto orders_them = [&](const std::string& text) {
+      return has(R"(^\d+ <= \w+ < \w+ <=? )", text) &&
+             text.find(concat("= ", apart[1], " < ", apart[2], " <")) != std::string::npos;
+    };
     const Strings names = bound ? words_of(replace_text(bound[2], ",", "")) : Strings();
-    if (bound ? std::all_of(names.begin(), names.end(), is_bounded) : on_line(orders_them)) condition.text.clear();
+    if (bound ? std::all_of(names.begin(), names.end(), is_bounded) : on_line(orders_them))
+      condition.text.clear();
   }
 }
 
@@ -32,7 +40,9 @@ void join_bounds(std::vector<Condition>& conditions) {
     const Match bound = match(R"((\w+|\|\w+\|) <=? [^<>=,|]+)", upper.text);
     if (!bound || is_integer(bound[1])) continue;
     const auto lower = std::find_if(conditions.begin(), conditions.end(), [&](const Condition& other) {
-      const Match least = other.is_guess == upper.is_guess && other.node == upper.node ? match(R"([-\d^]+ <= (\S+))", other.text) : Match();
+      const Match least = other.is_guess == upper.is_guess && other.node == upper.node
+                              ? match(R"([-\d^]+ <= (\S+))", other.text)
+                              : Match();
       return least && least[1] == bound[1];
     });
     if (lower == conditions.end()) continue;

@@ -17,7 +17,8 @@ std::string with_round(const std::string& text, const std::string& name) {
 
 class LineWriter {
  public:
-  LineWriter(const Layout& layout, const std::vector<Condition>& conditions) : layout_(layout), conditions_(conditions) {}
+  LineWriter(const Layout& layout, const std::vector<Condition>& conditions)
+      : layout_(layout), conditions_(conditions) {}
 
   std::string write() {
     write_block(kNone, "");
@@ -29,7 +30,8 @@ class LineWriter {
     const std::vector<int> nodes = layout_.children(parent);
     size_t width = 0;
     for (const int node : nodes) {
-      if (!layout_.nodes[node].is_repeat() && !texts_on(node).empty()) width = std::max(width, head_of(node).size());
+      if (!layout_.nodes[node].is_repeat() && !texts_on(node).empty())
+        width = std::max(width, head_of(node).size());
     }
     for (const int node : nodes) {
       Strings guesses;
@@ -51,10 +53,12 @@ class LineWriter {
     const size_t margin = line.size() + std::string_view("  where").size();
     if (!texts.empty()) line += "  where";
     for (size_t i = 0; i < texts.size(); ++i) {
-      if (i > 0 && line.size() + texts[i].size() + 2 > kLineWidth) out_ += std::exchange(line, std::string(margin, ' ')) + '\n';
+      if (i > 0 && line.size() + texts[i].size() + 2 > kLineWidth)
+        out_ += std::exchange(line, std::string(margin, ' ')) + '\n';
       line += ' ' + texts[i];
       // After "1 <= n", a comma could start a list.
-      if (i + 1 < texts.size()) line += has(R"(^[^<>]*[<>][^<>]*[\w|)]$)", texts[i]) && !has(R"( \d[\d*^]*$)", texts[i]) ? ';' : ',';
+      if (i + 1 < texts.size())
+        line += has(R"(^[^<>]*[<>][^<>]*[\w|)]$)", texts[i]) && !has(R"( \d[\d*^]*$)", texts[i]) ? ';' : ',';
     }
     out_ += line + '\n';
   }
@@ -72,7 +76,9 @@ class LineWriter {
   std::string head_of(int id) const {
     const Node& node = layout_.nodes[id];
     const std::string round = round_name(layout_.repeat_of(id));
-    if (node.is_repeat()) return concat("repeat ", with_round(node.span.count, round), is_counted(id) ? " as " + round_name(id) : "");
+    if (node.is_repeat())
+      return concat("repeat ", with_round(node.span.count, round),
+                    is_counted(id) ? " as " + round_name(id) : "");
     Strings words;
     if (!node.label.empty()) words.push_back(node.label + ":");
     for (const int index : node.items) {
@@ -80,21 +86,28 @@ class LineWriter {
       if (item.is_literal && !is_integer(item.name)) {
         words.push_back(concat("\"", item.name, "\""));
       } else {
-        words.push_back(item.is_array() ? concat(item.name, "[", with_round(item.span.count, round), "]") : item.name);
+        words.push_back(item.is_array() ? concat(item.name, "[", with_round(item.span.count, round), "]")
+                                        : item.name);
       }
     }
     return join(words, " ");
   }
 
   bool is_counted(int repeat) const {
-    const auto counts = [&](int node, const std::string& text) { return layout_.repeat_of(node) == repeat && with_round(text, "") != text; };
-    return std::any_of(layout_.items.begin(), layout_.items.end(), [&](const Item& item) { return counts(item.line, item.span.count); }) ||
-           std::any_of(conditions_.begin(), conditions_.end(), [&](const Condition& condition) { return counts(condition.node, condition.text); });
+    const auto counts = [&](int node, const std::string& text) {
+      return layout_.repeat_of(node) == repeat && with_round(text, "") != text;
+    };
+    return std::any_of(layout_.items.begin(), layout_.items.end(),
+                       [&](const Item& item) { return counts(item.line, item.span.count); }) ||
+           std::any_of(conditions_.begin(), conditions_.end(),
+                       [&](const Condition& condition) { return counts(condition.node, condition.text); });
   }
 
   std::string round_name(int repeat) const {
     for (const char* name : {"i", "j", "r"}) {
-      if (std::none_of(layout_.items.begin(), layout_.items.end(), [&](const Item& item) { return item.name == name; })) return name;
+      if (std::none_of(layout_.items.begin(), layout_.items.end(),
+                       [&](const Item& item) { return item.name == name; }))
+        return name;
     }
     return "round" + std::to_string(repeat);
   }
@@ -106,13 +119,16 @@ class LineWriter {
 
 }  // namespace
 
-std::string write_lines(const Layout& layout, const std::vector<Condition>& conditions) { return LineWriter(layout, conditions).write(); }
+std::string write_lines(const Layout& layout, const std::vector<Condition>& conditions) {
+  return LineWriter(layout, conditions).write();
+}
 
 std::string write_judging(const Judging& judging) {
   constexpr size_t kMegabyte = size_t{1} << 20;
   std::ostringstream out;
   if (judging.seconds && *judging.seconds >= 0.001) out << "time_limit " << *judging.seconds << "s\n";
-  if (judging.memory_bytes && *judging.memory_bytes >= kMegabyte) out << "memory_limit " << *judging.memory_bytes / kMegabyte << "MB\n";
+  if (judging.memory_bytes && *judging.memory_bytes >= kMegabyte)
+    out << "memory_limit " << *judging.memory_bytes / kMegabyte << "MB\n";
   if (!judging.tolerance.empty()) out << "tolerance " << judging.tolerance << '\n';
   if (judging.ignores_case) out << "ignore_case\n";
   return out.str();

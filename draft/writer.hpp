@@ -6,7 +6,8 @@
 
 namespace lockstep::draft {
 
-/// The lines of input with their conditions. A comment marks a line that is all guesses, or lists a line's guesses.
+/// The lines of input with their conditions. A comment marks a line that is all guesses, or lists a line's
+/// guesses.
 std::string write_lines(const Layout& layout, const std::vector<Condition>& conditions);
 
 /// The limits, the tolerance and `ignore_case`.

@@ -46,8 +46,11 @@ std::string draft_one(Request request, bool samples_alone, Tally& tally) {
     ++tally.statements;
     ++(is_inferred ? tally.from_samples : tally.from_statement);
     tally.complete += draft.complete();
-    return concat(draft.complete() ? "complete" : is_inferred ? "inferred" : "incomplete", draft.needs_checker ? " checker " : " ",
-                  std::to_string(static_cast<int>(seconds * 1000)), "ms\n", draft.spec);
+    return concat(draft.complete() ? "complete"
+                  : is_inferred    ? "inferred"
+                                   : "incomplete",
+                  draft.needs_checker ? " checker " : " ", std::to_string(static_cast<int>(seconds * 1000)),
+                  "ms\n", draft.spec);
   } catch (const std::runtime_error& error) {
     ++tally.statements;
     return concat("refused\n", error.what(), "\n");
@@ -60,19 +63,24 @@ int main(int argc, char** argv) try {
   const Strings arguments(argv + 1, argv + argc);
   if (arguments.empty()) throw std::runtime_error("usage: drafts FOLDER [--show] [--samples-alone]");
   std::vector<std::filesystem::path> paths{arguments[0]};
-  if (std::filesystem::is_directory(paths[0])) paths.assign(std::filesystem::directory_iterator(arguments[0]), {});
+  if (std::filesystem::is_directory(paths[0]))
+    paths.assign(std::filesystem::directory_iterator(arguments[0]), {});
   std::sort(paths.begin(), paths.end());
   Tally tally;
   for (const auto& path : paths) {
-    const std::string outcome = draft_one({path.filename().string(), contents(path)}, holds(arguments, "--samples-alone"), tally);
-    if (holds(arguments, "--show")) std::cout << "== " << path.filename().string() << ' ' << outcome << std::flush;
+    const std::string outcome =
+        draft_one({path.filename().string(), contents(path)}, holds(arguments, "--samples-alone"), tally);
+    if (holds(arguments, "--show"))
+      std::cout << "== " << path.filename().string() << ' ' << outcome << std::flush;
   }
   const auto share = [&](int count) {
-    return concat(std::to_string(count), " (", std::to_string(100 * count / std::max(tally.statements, 1)), "%)");
+    return concat(std::to_string(count), " (", std::to_string(100 * count / std::max(tally.statements, 1)),
+                  "%)");
   };
   std::cout << tally.statements << " statements, besides " << tally.interactive << " interactive: layout "
-            << share(tally.from_statement + tally.from_samples) << ", of which from the statement " << share(tally.from_statement)
-            << "; complete " << share(tally.complete) << "; slowest " << tally.slowest << " s\n";
+            << share(tally.from_statement + tally.from_samples) << ", of which from the statement "
+            << share(tally.from_statement) << "; complete " << share(tally.complete) << "; slowest "
+            << tally.slowest << " s\n";
   return 0;
 } catch (const std::exception& error) {
   std::cerr << error.what() << '\n';

@@ -24,7 +24,8 @@ Chain chain_of(const std::string& formula) {
   Chain chain;
   size_t begin = 0;
   for (size_t at = 0; at < formula.size(); ++at) {
-    if (formula[at] == '(' || formula[at] == '{' || formula[at] == '[') at = std::min(closing(formula, at), formula.size() - 1);
+    if (formula[at] == '(' || formula[at] == '{' || formula[at] == '[')
+      at = std::min(closing(formula, at), formula.size() - 1);
     if (std::string_view("<>=!@").find(formula[at]) == std::string_view::npos) continue;
     const size_t length = formula[at] != '=' && at + 1 < formula.size() && formula[at + 1] == '=' ? 2 : 1;
     chain.members.push_back(split_outside(formula.substr(begin, at - begin), ','));
@@ -57,9 +58,12 @@ std::vector<Chain> chains_of(const Context& context, const std::string& formula)
       const auto first = context.targets(symbol_of(list[0]));
       const auto before = context.targets(symbol_of(chain.members.back()[0]));
       const bool is_bound = first.empty() || before.empty() || first[0].item < before[0].item;
-      const bool is_reversed = i + 2 < all.relations.size() && all.members[i + 2].size() == 1 && is_order(all.relations[i + 2]);
+      const bool is_reversed =
+          i + 2 < all.relations.size() && all.members[i + 2].size() == 1 && is_order(all.relations[i + 2]);
       ends = all.relations[i][0] != all.relations[i + 1][0] || !is_order(all.relations[i]) ||
-             std::any_of(list.begin(), list.end(), is_constant) || (!chain.relations.empty() && is_bound && (first.empty() || is_reversed || is_on_several_lines(context, list)));
+             std::any_of(list.begin(), list.end(), is_constant) ||
+             (!chain.relations.empty() && is_bound &&
+              (first.empty() || is_reversed || is_on_several_lines(context, list)));
     }
     chain.relations.push_back(all.relations[i]);
     chain.members.push_back(ends ? Strings{list[0]} : list);
@@ -68,7 +72,9 @@ std::vector<Chain> chains_of(const Context& context, const std::string& formula)
   return chains;
 }
 
-std::string spelled(const std::string& relation) { return relation == "=" ? " == " : concat(" ", relation, " "); }
+std::string spelled(const std::string& relation) {
+  return relation == "=" ? " == " : concat(" ", relation, " ");
+}
 
 /// A chain as one line sees it.
 struct Placed {
@@ -87,7 +93,9 @@ Placed place(const Context& context, const Chain& chain, int line) {
   std::string relation;
   for (size_t i = 0; i < chain.members.size(); ++i) {
     // Across a member that the line cannot see, the stricter relation holds.
-    if (i > 0 && (relation.empty() || relation == "=" || chain.relations[i - 1] == "<" || chain.relations[i - 1] == ">")) relation = chain.relations[i - 1];
+    if (i > 0 && (relation.empty() || relation == "=" || chain.relations[i - 1] == "<" ||
+                  chain.relations[i - 1] == ">"))
+      relation = chain.relations[i - 1];
     std::vector<Term> terms;
     for (const std::string& formula : chain.members[i]) {
       if (auto term = term_at(context, line, formula, whole)) terms.push_back(std::move(*term));
@@ -111,7 +119,8 @@ Placed place(const Context& context, const Chain& chain, int line) {
     placed.origins.pop_back();
   }
   if (std::count_if(members.begin(), members.end(), is_new) == 1) {
-    std::erase_if(*std::find_if(members.begin(), members.end(), is_new), [](const Term& term) { return !term.is_new; });
+    std::erase_if(*std::find_if(members.begin(), members.end(), is_new),
+                  [](const Term& term) { return !term.is_new; });
   }
   return placed;
 }
@@ -119,8 +128,10 @@ Placed place(const Context& context, const Chain& chain, int line) {
 /// The spec's comparisons for a placed chain: one if its lists can stay lists, and else one per choice.
 Strings texts_of(const Placed& placed, bool keeps_lists) {
   const auto& members = placed.members;
-  keeps_lists = keeps_lists && members.size() == 3 && members[0].size() == 1 && members[2].size() == 1 && members[0][0].items.empty() &&
-                std::all_of(members[1].begin(), members[1].end(), [](const Term& term) { return has(R"(^\w+$)", term.text); });
+  keeps_lists = keeps_lists && members.size() == 3 && members[0].size() == 1 && members[2].size() == 1 &&
+                members[0][0].items.empty() &&
+                std::all_of(members[1].begin(), members[1].end(),
+                            [](const Term& term) { return has(R"(^\w+$)", term.text); });
   Strings texts{""};
   for (size_t i = 0; i < members.size(); ++i) {
     Strings choices;
@@ -128,7 +139,8 @@ Strings texts_of(const Placed& placed, bool keeps_lists) {
     if (keeps_lists) choices = {join(choices, ", ")};
     Strings longer;
     for (const std::string& text : texts) {
-      for (const std::string& choice : choices) longer.push_back(concat(text, i == 0 ? "" : spelled(placed.relations[i - 1]), choice));
+      for (const std::string& choice : choices)
+        longer.push_back(concat(text, i == 0 ? "" : spelled(placed.relations[i - 1]), choice));
     }
     texts = std::move(longer);
     if (texts.size() > kLongestChain * kLongestChain) return {};
@@ -144,7 +156,9 @@ bool goes_in_step(const Placed& placed) {
     for (const Term& term : member) {
       own.insert(own.end(), term.variables.begin(), term.variables.end());
       for (const std::string& variable : term.variables) {
-        const auto differs = [&](const std::string& other) { return !other.starts_with(variable) && !variable.starts_with(other); };
+        const auto differs = [&](const std::string& other) {
+          return !other.starts_with(variable) && !variable.starts_with(other);
+        };
         if (std::any_of(seen.begin(), seen.end(), differs) || differs(term.variables[0])) return false;
       }
     }
@@ -166,12 +180,14 @@ std::optional<std::string> position_of(const Placed& placed) {
 }
 
 /// A chain that one line sees whole, as one condition.
-std::optional<std::string> whole_chain(const Context& context, const std::string& formula, int line, bool* is_fresh = nullptr) {
+std::optional<std::string> whole_chain(const Context& context, const std::string& formula, int line,
+                                       bool* is_fresh = nullptr) {
   const Chain chain = chain_of(formula);
   if (chain.relations.empty() || holds(chain.relations, "@")) return std::nullopt;
   std::string text;
   for (size_t i = 0; i < chain.members.size(); ++i) {
-    const auto term = chain.members[i].size() == 1 ? term_at(context, line, chain.members[i][0], formula) : std::nullopt;
+    const auto term =
+        chain.members[i].size() == 1 ? term_at(context, line, chain.members[i][0], formula) : std::nullopt;
     if (!term || !term->position.empty()) return std::nullopt;
     if (is_fresh) *is_fresh |= term->is_new;
     text += (i == 0 ? "" : spelled(chain.relations[i - 1])) + term->text;
@@ -183,7 +199,9 @@ std::optional<std::string> whole_chain(const Context& context, const std::string
 bool bounds_inner_member(const Placed& placed, const Chain& chain) {
   for (size_t i = 0; i < placed.members.size(); ++i) {
     const bool is_inner = placed.origins[i] > 0 && placed.origins[i] + 1 < chain.members.size();
-    const bool has_neighbour = (i > 0 && placed.origins[i - 1] + 1 == placed.origins[i]) || (i + 1 < placed.members.size() && placed.origins[i] + 1 == placed.origins[i + 1]);
+    const bool has_neighbour =
+        (i > 0 && placed.origins[i - 1] + 1 == placed.origins[i]) ||
+        (i + 1 < placed.members.size() && placed.origins[i] + 1 == placed.origins[i + 1]);
     if (is_new(placed.members[i]) && (is_inner || has_neighbour)) return true;
   }
   return false;
@@ -197,13 +215,16 @@ bool place_chain(Context& context, const Chain& chain) {
     for (const std::string& formula : member) {
       const std::vector<int> lines = lines_in(context);
       const std::string whole = chain.text();
-      if (std::none_of(lines.begin(), lines.end(), [&](int line) { return term_at(context, line, formula, whole).has_value(); })) return false;
+      if (std::none_of(lines.begin(), lines.end(),
+                       [&](int line) { return term_at(context, line, formula, whole).has_value(); }))
+        return false;
       if (++names > 2 * kLongestChain) return false;
     }
   }
   for (const int line : lines_in(context)) {
     const Placed placed = place(context, chain, line);
-    if (placed.members.size() < 2 || std::none_of(placed.members.begin(), placed.members.end(), is_new)) continue;
+    if (placed.members.size() < 2 || std::none_of(placed.members.begin(), placed.members.end(), is_new))
+      continue;
     if (placed.members.size() < chain.members.size() && !bounds_inner_member(placed, chain)) continue;
     const auto position = position_of(placed);
     if (!position || !goes_in_step(placed)) return false;
@@ -215,43 +236,55 @@ bool place_chain(Context& context, const Chain& chain) {
     }
     const Strings texts = texts_of(placed, premise.empty());
     if (texts.empty()) return false;
-    for (const std::string& text : texts) context.add(line, premise.empty() ? text : concat("if ", premise, " then ", text));
+    for (const std::string& text : texts)
+      context.add(line, premise.empty() ? text : concat("if ", premise, " then ", text));
     for (size_t i = 0; i + 1 < placed.origins.size(); ++i) {
       if (placed.origins[i + 1] == placed.origins[i] + 1) met[placed.origins[i]] = true;
     }
   }
   for (size_t i = 0; i < met.size(); ++i) {
-    if (!met[i] && !(is_constant(join(chain.members[i], "")) && is_constant(join(chain.members[i + 1], "")))) return false;
+    if (!met[i] && !(is_constant(join(chain.members[i], "")) && is_constant(join(chain.members[i + 1], ""))))
+      return false;
   }
   return true;
 }
 
 std::string order_named(const std::string& relation) {
-  return relation == "<" ? "increasing" : relation == "<=" ? "nondecreasing" : relation == ">" ? "decreasing" : "nonincreasing";
+  return relation == "<"    ? "increasing"
+         : relation == "<=" ? "nondecreasing"
+         : relation == ">"  ? "decreasing"
+                            : "nonincreasing";
 }
 
 /// "1<=a_1<a_2<...<a_n<=m" is an order, and the bounds of every element.
 bool read_sorted_chain(Context& context, const Chain& chain, size_t dots) {
   if (dots == 0 || dots + 1 == chain.members.size()) return false;
-  const auto base_at = [&](size_t at) { return symbol_of(chain.members[at][0]).indices.empty() ? "" : symbol_of(chain.members[at][0]).base; };
+  const auto base_at = [&](size_t at) {
+    return symbol_of(chain.members[at][0]).indices.empty() ? "" : symbol_of(chain.members[at][0]).base;
+  };
   size_t first = dots - 1;
   size_t last = dots + 1;
   while (first > 0 && base_at(first - 1) == base_at(first)) --first;
   while (last + 1 < chain.members.size() && base_at(last + 1) == base_at(last)) ++last;
   const std::string& relation = chain.relations[dots];
-  if (!is_order(relation) || std::any_of(&chain.relations[first], &chain.relations[last - 1], [&](const std::string& other) { return other != relation; })) return false;
+  if (!is_order(relation) || std::any_of(&chain.relations[first], &chain.relations[last - 1],
+                                         [&](const std::string& other) { return other != relation; }))
+    return false;
   const std::string each = context.collapse(concat(chain.members[first][0], ",...,", chain.members[last][0]));
   if (!read_order(context, each, order_named(relation))) return false;
   Chain bounds{{{each}}, {}};
   for (size_t at = first; at-- > 0;) {
     const bool is_pinned = at + 1 == first && chain.relations[at] == "=";
-    if (is_pinned && !read_formula(context, concat(chain.members[first][0], "=", chain.members[at][0]))) return false;
+    if (is_pinned && !read_formula(context, concat(chain.members[first][0], "=", chain.members[at][0])))
+      return false;
     bounds.members.insert(bounds.members.begin(), chain.members[at]);
-    bounds.relations.insert(bounds.relations.begin(), is_pinned ? relation.substr(0, 1) + "=" : chain.relations[at]);
+    bounds.relations.insert(bounds.relations.begin(),
+                            is_pinned ? relation.substr(0, 1) + "=" : chain.relations[at]);
   }
   for (size_t at = last; at < chain.relations.size(); ++at) {
     const bool is_pinned = at == last && chain.relations[at] == "=";
-    if (is_pinned && !read_formula(context, concat(chain.members[last][0], "=", chain.members[at + 1][0]))) return false;
+    if (is_pinned && !read_formula(context, concat(chain.members[last][0], "=", chain.members[at + 1][0])))
+      return false;
     bounds.members.push_back(chain.members[at + 1]);
     bounds.relations.push_back(is_pinned ? relation.substr(0, 1) + "=" : chain.relations[at]);
   }
@@ -259,18 +292,25 @@ bool read_sorted_chain(Context& context, const Chain& chain, size_t dots) {
 }
 
 bool read_membership(Context& context, const std::string& subject, const std::string& set) {
-  if (const Match range = match(R"(\[([^,]+)[,;]([^,]+)\])", set)) return read_formula(context, concat(range[1], "<=", subject, "<=", range[2]));
-  if (const Match range = match(R"(\{?(\d+),(?:\d+,)*\.\.\.,([^,{}]+)\}?)", set)) return read_formula(context, concat(range[1], "<=", subject, "<=", range[2]));
+  if (const Match range = match(R"(\[([^,]+)[,;]([^,]+)\])", set))
+    return read_formula(context, concat(range[1], "<=", subject, "<=", range[2]));
+  if (const Match range = match(R"(\{?(\d+),(?:\d+,)*\.\.\.,([^,{}]+)\}?)", set))
+    return read_formula(context, concat(range[1], "<=", subject, "<=", range[2]));
   const Match list = match(R"(\{?((?:-?\w+|[^\w,{}])(?:,(?:[-+]?\w+|[^\w,{}]))+)\}?)", set);
   return list && read_values(context, subject, split(replace_text(list[1], "+1", "1"), ','));
 }
 
 bool read_inequality(Context& context, const std::string& left, const std::string& right) {
-  if (const Match cell = match(R"((\w+)_\{i,j\})", left); cell && match(R"(\w+_\{(?:i',j'|k,l)\})", right) && right.starts_with(cell[1])) {
+  if (const Match cell = match(R"((\w+)_\{i,j\})", left);
+      cell && match(R"(\w+_\{(?:i',j'|k,l)\})", right) && right.starts_with(cell[1])) {
     return read_distinct(context, cell[1]);
   }
-  if (left != right && (replace(R"(([{,])i\})", left, R"(\1j})") == right || replace(R"(([{,])j\})", left, R"(\1k})") == right)) return read_distinct(context, left);
-  const auto parts_of = [](const std::string& tuple) { return split_outside(replace(R"(^\((.*)\)$)", tuple, R"(\1)"), ','); };
+  if (left != right && (replace(R"(([{,])i\})", left, R"(\1j})") == right ||
+                        replace(R"(([{,])j\})", left, R"(\1k})") == right))
+    return read_distinct(context, left);
+  const auto parts_of = [](const std::string& tuple) {
+    return split_outside(replace(R"(^\((.*)\)$)", tuple, R"(\1)"), ',');
+  };
   Strings sides = parts_of(left);
   const Strings others = parts_of(right);
   if (!left.starts_with('(') || sides.size() < 2 || sides.size() != others.size()) return false;
@@ -284,14 +324,20 @@ bool read_chain(Context& context, Chain chain) {
   const std::string right = join(chain.members.back(), ",");
   const std::string& relation = chain.relations[0];
   for (size_t at = 0; at < chain.members.size(); ++at) {
-    if (chain.members[at] == Strings{"..."}) return context.premise.empty() && read_sorted_chain(context, chain, at);
+    if (chain.members[at] == Strings{"..."})
+      return context.premise.empty() && read_sorted_chain(context, chain, at);
   }
   if (chain.relations.size() == 1) {
     if (relation == "=" && right == "\\pm 1") return read_values(context, left, {"-1", "1"});
-    if (relation == "@" || (relation == "=" && chain.members[1].size() > 1)) return read_membership(context, left, right);
-    if (relation == "!=" && context.attempt([&] { return read_inequality(context, left, right); })) return true;
-    if (is_order(relation) && left.find("-1}") != std::string::npos && replace_text(left, "-1}", "}") == right) return read_order(context, right, order_named(relation));
-    if (is_order(relation) && right.find("-1}") != std::string::npos && replace_text(right, "-1}", "}") == left) {
+    if (relation == "@" || (relation == "=" && chain.members[1].size() > 1))
+      return read_membership(context, left, right);
+    if (relation == "!=" && context.attempt([&] { return read_inequality(context, left, right); }))
+      return true;
+    if (is_order(relation) && left.find("-1}") != std::string::npos &&
+        replace_text(left, "-1}", "}") == right)
+      return read_order(context, right, order_named(relation));
+    if (is_order(relation) && right.find("-1}") != std::string::npos &&
+        replace_text(right, "-1}", "}") == left) {
       return read_order(context, left, order_named((relation[0] == '<' ? ">" : "<") + relation.substr(1)));
     }
   }
@@ -305,19 +351,25 @@ bool read_chain(Context& context, Chain chain) {
     const Match total = match(R"(sum\((.*)\))", join(chain.members[at], ","));
     if (!total) continue;
     if (at + 2 < chain.members.size() || at > 1) return false;
-    const auto turned = [](const std::string& sign) { return sign == "=" ? sign : (sign[0] == '<' ? ">" : "<") + sign.substr(1); };
+    const auto turned = [](const std::string& sign) {
+      return sign == "=" ? sign : (sign[0] == '<' ? ">" : "<") + sign.substr(1);
+    };
     return (at == 0 || read_total(context, total[1], turned(relation) + left, false)) &&
-           (at == chain.relations.size() || read_total(context, total[1], chain.relations[at] + right, false));
+           (at == chain.relations.size() ||
+            read_total(context, total[1], chain.relations[at] + right, false));
   }
   // Sizes whose product is positive are so themselves.
   if (const Match sizes = match(R"([1-9]\d*<=([nmNMhwHW])[ *]?([nmNMhwHW])<=.*)", chain.text())) {
-    if (!place_chain(context, {{{"1"}, {sizes[1]}}, {"<="}}) || !place_chain(context, {{{"1"}, {sizes[2]}}, {"<="}})) return false;
+    if (!place_chain(context, {{{"1"}, {sizes[1]}}, {"<="}}) ||
+        !place_chain(context, {{{"1"}, {sizes[2]}}, {"<="}}))
+      return false;
   }
   // "1<=u!=v<=n" bounds both.
   if (chain.relations.size() == 3 && chain.relations[1] == "!=") {
     const std::string first = join(chain.members[1], ",");
     const std::string second = join(chain.members[2], ",");
-    return read_formula(context, concat(left, relation, first, ",", second, chain.relations[2], right)) && read_formula(context, concat(first, "!=", second));
+    return read_formula(context, concat(left, relation, first, ",", second, chain.relations[2], right)) &&
+           read_formula(context, concat(first, "!=", second));
   }
   const bool is_mixed = chain.relations.size() > 1 && holds(chain.relations, "!=");
   return !is_mixed && !holds(chain.relations, "@") && place_chain(context, chain);
@@ -333,7 +385,8 @@ bool read_formula(Context& context, const std::string& formula) {
       text = replace_text(replace(R"(([{,])i\})", text, R"(\1i-1})"), "i+1}", "i}");
     }
     for (const Chain& chain : chains_of(context, text)) {
-      if (!chain.relations.empty() && context.is_quantifier(chain.text(), formula) && chain.text() != text) continue;
+      if (!chain.relations.empty() && context.is_quantifier(chain.text(), formula) && chain.text() != text)
+        continue;
       for (const std::string& instance : instances_of(context, chain.text())) {
         if (!read_chain(context, chain_of(instance))) return false;
       }
@@ -354,7 +407,8 @@ bool read_alternatives(Context& context, const Strings& formulas) {
     if (!is_fresh || sides.size() < formulas.size()) continue;
     const auto premise = context.premise.empty() ? "" : whole_chain(context, context.premise, line);
     if (!premise) return false;
-    is_placed = context.add(line, (premise->empty() ? "" : concat("if ", *premise, " then ")) + join(sides, " or "));
+    is_placed =
+        context.add(line, (premise->empty() ? "" : concat("if ", *premise, " then ")) + join(sides, " or "));
   }
   return is_placed;
 }

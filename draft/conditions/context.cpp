@@ -13,7 +13,9 @@ bool is_variable(const std::string& index) { return has("^[a-z]'?$", index); }
 
 size_t Context::rank(int item) const {
   size_t count = layout.items[item].is_array();
-  for (int repeat = layout.rows_of(item); repeat != kNone && !layout.nodes[repeat].is_tests; repeat = layout.repeat_of(repeat)) ++count;
+  for (int repeat = layout.rows_of(item); repeat != kNone && !layout.nodes[repeat].is_tests;
+       repeat = layout.repeat_of(repeat))
+    ++count;
   return count;
 }
 
@@ -23,7 +25,8 @@ std::vector<Target> Context::targets(const Symbol& symbol) const {
   for (int id = 0; id < static_cast<int>(layout.items.size()); ++id) {
     const Item& item = layout.items[id];
     if (item.is_literal || item.base != symbol.base) continue;
-    if (!operations.empty() && !layout.nodes[item.line].label.empty() && !holds(operations, item.line)) continue;
+    if (!operations.empty() && !layout.nodes[item.line].label.empty() && !holds(operations, item.line))
+      continue;
     Symbol rest = symbol;
     if (!item.suffix.empty()) {
       const auto found = std::find(rest.indices.begin(), rest.indices.end(), item.suffix);
@@ -35,8 +38,13 @@ std::vector<Target> Context::targets(const Symbol& symbol) const {
         continue;
       }
     }
-    const bool is_letter = item.is_text && rest.indices.size() > rank(id) && (item.is_glued || layout.repeat_of(item.line) == kNone || layout.rows_of(id) != kNone || line != kNone);
-    by_closeness[!item.suffix.empty() ? 0 : rest.indices.size() == rank(id) + is_letter ? 1 : 2].push_back({id, is_letter, rest});
+    const bool is_letter = item.is_text && rest.indices.size() > rank(id) &&
+                           (item.is_glued || layout.repeat_of(item.line) == kNone ||
+                            layout.rows_of(id) != kNone || line != kNone);
+    by_closeness[!item.suffix.empty()                          ? 0
+                 : rest.indices.size() == rank(id) + is_letter ? 1
+                                                               : 2]
+        .push_back({id, is_letter, rest});
   }
   for (auto& found : by_closeness) {
     if (line == kNone || found.size() < 2) continue;
@@ -46,7 +54,9 @@ std::vector<Target> Context::targets(const Symbol& symbol) const {
       if (line_of(other->item) <= line) latest = other;
     }
     if (layout.nodes[line_of(latest->item)].label.empty()) found = {*latest};
-    std::erase_if(found, [&](const Target& other) { return found.size() > 1 && layout.nodes[line_of(other.item)].label.empty(); });
+    std::erase_if(found, [&](const Target& other) {
+      return found.size() > 1 && layout.nodes[line_of(other.item)].label.empty();
+    });
   }
   for (auto& found : by_closeness) {
     if (found.size() == 1 && line_of(found[0].item) == line) return found;
@@ -60,7 +70,8 @@ std::vector<Target> Context::targets(const Symbol& symbol) const {
 std::vector<Target> Context::targets_in(const std::string& list) const {
   std::string names = collapse(list);
   if (const Match defined = match(R"([A-Za-z]+=\((.*)\))", names)) names = defined[1];
-  if (names.starts_with('(') && closing(names, 0) == names.size() - 1) names = names.substr(1, names.size() - 2);
+  if (names.starts_with('(') && closing(names, 0) == names.size() - 1)
+    names = names.substr(1, names.size() - 2);
   std::vector<Target> all;
   for (const std::string& formula : split_outside(names, ',')) {
     const Symbol symbol = symbol_of(formula);
@@ -68,7 +79,9 @@ std::vector<Target> Context::targets_in(const std::string& list) const {
     // "x_i" also stands for the fields x_1, x_2 and so on.
     for (int id = 0; targets(symbol).empty() && id < static_cast<int>(layout.items.size()); ++id) {
       const Item& item = layout.items[id];
-      if (item.is_literal || item.base != symbol.base || !std::all_of(symbol.indices.begin(), symbol.indices.end(), is_variable)) continue;
+      if (item.is_literal || item.base != symbol.base ||
+          !std::all_of(symbol.indices.begin(), symbol.indices.end(), is_variable))
+        continue;
       found.push_back({id, item.is_text && symbol.indices.size() > rank(id) + 1, {symbol.base, {}}});
     }
     if (found.empty()) return {};
@@ -81,8 +94,12 @@ std::vector<Target> Context::targets_in(const std::string& list) const {
 }
 
 std::string Context::collapse(std::string formula) const {
-  formula = replace(R"(\\sum ?(?:_\{[a-z]=\d\}\^(?:\w+|\([^()]*\)) ?|_\{[a-z]\} ?)?(\|?[A-Za-z]+(?:_\{[^{}]*\})?\|?(?:\^2)?|\([^()]*\)))", formula, R"(sum(\1))");
-  const auto runs = search_all(R"((\|?)([A-Za-z]+'?_\{(?:[^{}]|\{[^{}]*\})*\})\|?(?:[,+ ]\|?[A-Za-z]+'?_\{[^{}]*\}\|?)*([,+]?)\.\.\.[,+]?(?:\|?[A-Za-z]+'?_\{(?:[^{}]|\{[^{}]*\})*\}\|?[,+]?)+)", formula);
+  formula = replace(
+      R"(\\sum ?(?:_\{[a-z]=\d\}\^(?:\w+|\([^()]*\)) ?|_\{[a-z]\} ?)?(\|?[A-Za-z]+(?:_\{[^{}]*\})?\|?(?:\^2)?|\([^()]*\)))",
+      formula, R"(sum(\1))");
+  const auto runs = search_all(
+      R"((\|?)([A-Za-z]+'?_\{(?:[^{}]|\{[^{}]*\})*\})\|?(?:[,+ ]\|?[A-Za-z]+'?_\{[^{}]*\}\|?)*([,+]?)\.\.\.[,+]?(?:\|?[A-Za-z]+'?_\{(?:[^{}]|\{[^{}]*\})*\}\|?[,+]?)+)",
+      formula);
   for (auto run = runs.rbegin(); run != runs.rend(); ++run) {
     const auto cells = cells_of(replace(R"(\||\}\+|\.\+)", replace(R"(([}.|])\+)", (*run)[0], R"(\1,)"), ""));
     if (!cells || cells->empty() || (*cells)[0].last.empty()) continue;
@@ -91,12 +108,15 @@ std::string Context::collapse(std::string formula) const {
       Symbol whole = cell.symbol;
       if (!cell.last.empty()) whole.indices.emplace_back(whole.indices.empty() ? "i" : "j");
       names.push_back(concat((*run)[1], whole.base, "_{", join(whole.indices, ","), "}", (*run)[1]));
-      if (!cell.last.empty() && !is_quantifier(concat(cell.first, "<=z<=", cell.last), "")) names.back() = "...";
+      if (!cell.last.empty() && !is_quantifier(concat(cell.first, "<=z<=", cell.last), ""))
+        names.back() = "...";
     }
     const std::string list = join(names, ",") + ((*run)[0].ends_with(',') ? "," : "");
     formula.replace(run->begin, run->end - run->begin, (*run)[3] == "+" ? concat("sum(", list, ")") : list);
   }
-  return replace(R"(\(([A-Za-z]_\{1\}),([A-Za-z]_\{1\})\),(?:\([^()]*\),)*\.\.\.,\(([A-Za-z])_\{\w\},([A-Za-z])_\{\w\}\))", formula, R"((\3_{i},\4_{i}))");
+  return replace(
+      R"(\(([A-Za-z]_\{1\}),([A-Za-z]_\{1\})\),(?:\([^()]*\),)*\.\.\.,\(([A-Za-z])_\{\w\},([A-Za-z])_\{\w\}\))",
+      formula, R"((\3_{i},\4_{i}))");
 }
 
 bool Context::is_quantifier(const std::string& formula, const std::string& text) const {
@@ -105,10 +125,12 @@ bool Context::is_quantifier(const std::string& formula, const std::string& text)
   rest = replace(R"(^([a-z])[=@]\{?(\d),(?:\d,)*\.\.\.,?([^,{}]+)\}?$)", rest, R"(\2<=\1<=\3)");
   const bool is_shifted = has(R"(_\{[^{}]*[a-z][-+]1[,}])", text);
   do {
-    const Match range = consume(R"((\d)(<=?)([a-z])(?:(?:,|<=?|!=)[a-z])?(<=?)((?:[^,<=>{}]|\{[^{}]*\})+)(?:,|$))", rest);
+    const Match range =
+        consume(R"((\d)(<=?)([a-z])(?:(?:,|<=?|!=)[a-z])?(<=?)((?:[^,<=>{}]|\{[^{}]*\})+)(?:,|$))", rest);
     if (!range) return rest == "i!=j";
     const std::string& variable = range[3];
-    const bool is_index = text.find(concat("{", variable, "}")) != std::string::npos || text.find(concat("{", variable, ",")) != std::string::npos;
+    const bool is_index = text.find(concat("{", variable, "}")) != std::string::npos ||
+                          text.find(concat("{", variable, ",")) != std::string::npos;
     if (!targets({variable, {}}).empty() && variable != "z" && !is_index) return false;
     const std::string first = plus(range[1], range[2] == "<");
     const std::string last = plus(range[5], -static_cast<long>(range[4] == "<"));
@@ -116,12 +138,16 @@ bool Context::is_quantifier(const std::string& formula, const std::string& text)
       const auto stem = [](const std::string& name) { return replace(R"(_\{.*\})", name, ""); };
       if (span.empty()) return false;
       if (span.last.empty() || (span.first == first && stem(span.last) == stem(last))) return true;
-      return is_shifted && ((plus(span.first, 1) == first && span.last == last) || (span.first == first && plus(span.last, -1) == last));
+      return is_shifted && ((plus(span.first, 1) == first && span.last == last) ||
+                            (span.first == first && plus(span.last, -1) == last));
     };
-    const bool is_known = std::any_of(layout.nodes.begin(), layout.nodes.end(), [&](const Node& node) { return is_whole(node.span); }) ||
-        std::any_of(layout.items.begin(), layout.items.end(), [&](const Item& item) {
-          return is_whole(item.span) || (item.is_text && first == "1" && has(R"(^\|?[A-Za-z]\|?$)", last)) || (is_integer(last) && item.suffix == last);
-        });
+    const bool is_known = std::any_of(layout.nodes.begin(), layout.nodes.end(),
+                                      [&](const Node& node) { return is_whole(node.span); }) ||
+                          std::any_of(layout.items.begin(), layout.items.end(), [&](const Item& item) {
+                            return is_whole(item.span) ||
+                                   (item.is_text && first == "1" && has(R"(^\|?[A-Za-z]\|?$)", last)) ||
+                                   (is_integer(last) && item.suffix == last);
+                          });
     if (!is_known) return false;
   } while (!rest.empty());
   return true;
@@ -148,7 +174,8 @@ std::string Context::the_array() const {
 }
 
 bool Context::is_typed(int item) const {
-  return std::any_of(reading.conditions.begin(), reading.conditions.end(), [&](const Condition& condition) { return condition.typed == item; });
+  return std::any_of(reading.conditions.begin(), reading.conditions.end(),
+                     [&](const Condition& condition) { return condition.typed == item; });
 }
 
 bool Context::add(int node, const std::string& text, int typed) {
@@ -157,7 +184,8 @@ bool Context::add(int node, const std::string& text, int typed) {
 }
 
 bool Context::says(const char* pattern) const {
-  return std::any_of(reading.conditions.begin(), reading.conditions.end(), [&](const Condition& condition) { return has(pattern, condition.text); });
+  return std::any_of(reading.conditions.begin(), reading.conditions.end(),
+                     [&](const Condition& condition) { return has(pattern, condition.text); });
 }
 
 }  // namespace lockstep::draft

@@ -86,12 +86,14 @@ bool read_attributes(Context& context, const std::string& subject, std::string& 
 bool read_claim(Context& context, const std::string& text);
 /// Words that explain. True unless they sound like a restriction that no condition covers.
 bool read_remark(Context& context, const std::string& text);
-/// A sentence outside the input's description, likewise. In the setting, plain statements are about the input.
+/// A sentence outside the input's description, likewise. In the setting, plain statements are about the
+/// input.
 bool read_legend(Context& context, const std::string& text, bool is_setting);
 
 /// Takes a list such as "`a`, `b` or 3" off the start of the text.
 Strings take_values(std::string& text);
-/// Takes a list such as "lowercase English letters and `?`" off the start of the text, and gives its characters.
+/// Takes a list such as "lowercase English letters and `?`" off the start of the text, and gives its
+/// characters.
 std::string take_letters(std::string& text);
 
 }  // namespace lockstep::draft

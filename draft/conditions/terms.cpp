@@ -7,13 +7,15 @@ namespace {
 
 std::vector<Symbol> indexed_symbols(const std::string& formula) {
   std::vector<Symbol> symbols;
-  for (const Match& found : search_all(R"([A-Za-z]+'?_\{[^{}]*\})", formula)) symbols.push_back(symbol_of(found[0]));
+  for (const Match& found : search_all(R"([A-Za-z]+'?_\{[^{}]*\})", formula))
+    symbols.push_back(symbol_of(found[0]));
   return symbols;
 }
 
 class TermWriter {
  public:
-  TermWriter(const Context& context, int line, const std::string& whole) : context_(context), layout_(context.layout), line_(line), whole_(whole) {}
+  TermWriter(const Context& context, int line, const std::string& whole)
+      : context_(context), layout_(context.layout), line_(line), whole_(whole) {}
 
   std::optional<Term> write(const std::string& formula) {
     formula_ = formula;
@@ -28,7 +30,8 @@ class TermWriter {
     const std::vector<Target> all = context_.targets(symbol);
     if (all.empty()) return symbol.indices.empty() ? counter(symbol.base) : std::nullopt;
     for (auto target = all.rbegin(); target != all.rend(); ++target) {
-      const bool is_column = all.size() == 1 && !target->symbol.indices.empty() && context_.line_of(target->item) < line_;
+      const bool is_column =
+          all.size() == 1 && !target->symbol.indices.empty() && context_.line_of(target->item) < line_;
       if (layout_.is_visible(target->item, line_) || is_column) return field(*target);
     }
     return std::nullopt;
@@ -49,7 +52,9 @@ class TermWriter {
         if (context_.line_of(target.item) != line_ || !holds(indices, variable) || target.is_letter) continue;
         const bool is_last = indices.back() == variable;
         const int rows = layout_.rows_of(target.item);
-        const Span* span = is_last ? span_of(target.item) : rows == kNone ? nullptr : &layout_.nodes[rows].span;
+        const Span* span = is_last         ? span_of(target.item)
+                           : rows == kNone ? nullptr
+                                           : &layout_.nodes[rows].span;
         if (!span || !match(R"(\d{1,9})", span->first)) return std::nullopt;
         const std::string text = plus(is_last ? "index" : "@", std::stol(span->first));
         return span->first == "0" ? text : concat("(", text, ")");
@@ -61,10 +66,12 @@ class TermWriter {
   std::optional<std::string> field(const Target& target) {
     const Item& item = layout_.items[target.item];
     const Strings& indices = target.symbol.indices;
-    if (target.is_letter || (item.is_text && formula_.find('|') == std::string::npos && !has("!=", whole_))) return std::nullopt;
+    if (target.is_letter || (item.is_text && formula_.find('|') == std::string::npos && !has("!=", whole_)))
+      return std::nullopt;
     term_.items.push_back(target.item);
     term_.is_new |= item.line == line_;
-    if (indices.empty()) return layout_.is_visible(target.item, line_) ? std::optional(item.name) : std::nullopt;
+    if (indices.empty())
+      return layout_.is_visible(target.item, line_) ? std::optional(item.name) : std::nullopt;
     const Span* span = span_of(target.item);
     if (item.line < line_ && has("_", indices[0])) return looked_up(target);
     for (size_t i = 0; i + 1 < indices.size(); ++i) {
@@ -73,15 +80,19 @@ class TermWriter {
     if (indices.size() == 2 && indices[0] == indices[1]) return std::nullopt;
     const std::string& index = indices.back();
     if (!span) return has("^[ij]$", index) ? std::optional(item.name) : std::nullopt;
-    const bool is_variable = has("^[a-z]$", index) && index != span->last && (has("[ijkq]", index) || context_.targets({index, {}}).empty());
+    const bool is_variable = has("^[a-z]$", index) && index != span->last &&
+                             (has("[ijkq]", index) || context_.targets({index, {}}).empty());
     if (is_variable) term_.variables.push_back(join(indices, ","));
     if (item.line != line_ && (item.is_array() || !layout_.is_visible(target.item, line_))) {
       return earlier_element(item, *span, index, is_variable);
     }
     if (is_variable) return item.name;
     if (has("^[a-z]-1$", index) && index != span->last) return concat("previous(", item.name, ")");
-    const std::string position = index == span->first ? "0" : index == span->last ? spaced(plus(span->count, -1)) : "";
-    if (position.empty() || indices.size() > 1 || (!term_.position.empty() && term_.position != position)) return std::nullopt;
+    const std::string position = index == span->first  ? "0"
+                                 : index == span->last ? spaced(plus(span->count, -1))
+                                                       : "";
+    if (position.empty() || indices.size() > 1 || (!term_.position.empty() && term_.position != position))
+      return std::nullopt;
     term_.position = position;
     return item.name;
   }
@@ -89,7 +100,8 @@ class TermWriter {
   /// An element that other fields pick, as in "F_{A_i,B_i}".
   std::optional<std::string> looked_up(const Target& target) {
     std::string text = context_.name(target.item);
-    if (target.symbol.indices.size() != context_.rank(target.item) || span_of(target.item)->first != "1") return std::nullopt;
+    if (target.symbol.indices.size() != context_.rank(target.item) || span_of(target.item)->first != "1")
+      return std::nullopt;
     for (const std::string& index : target.symbol.indices) {
       const auto position = term_at(context_, line_, index, whole_);
       if (!position) return std::nullopt;
@@ -100,15 +112,20 @@ class TermWriter {
   }
 
   /// Of an array or a repeat that is over before this line.
-  std::optional<std::string> earlier_element(const Item& item, const Span& span, const std::string& index, bool is_variable) const {
+  std::optional<std::string> earlier_element(const Item& item, const Span& span, const std::string& index,
+                                             bool is_variable) const {
     if (!is_variable) {
       if (index == span.first) return item.name + "[0]";
-      return index == span.last ? std::optional(concat(item.name, "[", spaced(plus(span.count, -1)), "]")) : std::nullopt;
+      return index == span.last ? std::optional(concat(item.name, "[", spaced(plus(span.count, -1)), "]"))
+                                : std::nullopt;
     }
     const Span* own = span_of(layout_.nodes[line_].items.back());
     if (!own || own->count != span.count) return std::nullopt;
     const bool goes_along = item.is_array() && layout_.items[layout_.nodes[line_].items.back()].is_array();
-    if (item.is_array() && layout_.repeat_of(item.line) != kNone && layout_.rows_of(layout_.nodes[item.line].items[0]) != kNone && layout_.repeat_of(item.line) != layout_.repeat_of(line_)) return std::nullopt;
+    if (item.is_array() && layout_.repeat_of(item.line) != kNone &&
+        layout_.rows_of(layout_.nodes[item.line].items[0]) != kNone &&
+        layout_.repeat_of(item.line) != layout_.repeat_of(line_))
+      return std::nullopt;
     return goes_along ? item.name : item.name + "[index]";
   }
 
@@ -122,7 +139,8 @@ class TermWriter {
 
 }  // namespace
 
-std::optional<Term> term_at(const Context& context, int line, const std::string& formula, const std::string& whole) {
+std::optional<Term> term_at(const Context& context, int line, const std::string& formula,
+                            const std::string& whole) {
   return TermWriter(context, line, whole).write(formula);
 }
 
@@ -137,7 +155,8 @@ std::vector<int> lines_in(const Context& context) {
 
 Strings instances_of(const Context& context, const std::string& formula) {
   for (const Symbol& symbol : indexed_symbols(formula)) {
-    if (symbol.indices.empty() || !has("^[a-z]$", symbol.indices.back()) || !context.targets(symbol).empty()) continue;
+    if (symbol.indices.empty() || !has("^[a-z]$", symbol.indices.back()) || !context.targets(symbol).empty())
+      continue;
     Strings copies;
     for (const Item& item : context.layout.items) {
       if (item.base != symbol.base || item.suffix.empty()) continue;

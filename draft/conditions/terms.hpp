@@ -13,9 +13,10 @@ struct Term {
   Strings variables;     ///< the last index of each name
 };
 
-/// Nothing if the line cannot see one of its names. `whole` is the formula that it is part of, which tells what
-/// an `i` counts.
-std::optional<Term> term_at(const Context& context, int line, const std::string& formula, const std::string& whole);
+/// Nothing if the line cannot see one of its names. `whole` is the formula that it is part of, which tells
+/// what an `i` counts.
+std::optional<Term> term_at(const Context& context, int line, const std::string& formula,
+                            const std::string& whole);
 
 /// The lines that the context allows conditions on.
 std::vector<int> lines_in(const Context& context);

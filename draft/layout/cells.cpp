@@ -66,8 +66,10 @@ std::optional<Cells> cells_of(const std::string& formula) {
       last = next;
     }
     constexpr size_t kLongestSpelledOut = 4;
-    const bool is_table = !all[at].symbol.indices.empty() && all[at].symbol.indices.size() > 1 && last > at + 1;
-    if (has_dots || is_table || last - at >= kLongestSpelledOut || (last > at + 1 && formula.find_first_of(" ,") == std::string::npos)) {
+    const bool is_table =
+        !all[at].symbol.indices.empty() && all[at].symbol.indices.size() > 1 && last > at + 1;
+    if (has_dots || is_table || last - at >= kLongestSpelledOut ||
+        (last > at + 1 && formula.find_first_of(" ,") == std::string::npos)) {
       cells.push_back(fold(all[at], all[last]));
       at = last + 1;
     } else {
@@ -82,7 +84,8 @@ std::optional<Cells> cells_of_line(const std::string& line) {
   Cells cells;
   std::string rest = replace(R"(\${2,}|\\[()])", line, "$");
   // Beside formulas, a bare word is a literal.
-  if (const Match tag = has_formulas ? consume(R"(\s*`?([A-Za-z]+|[-+?!*])`?\s)", rest) : Match()) cells.push_back({{}, tag[1]});
+  if (const Match tag = has_formulas ? consume(R"(\s*`?([A-Za-z]+|[-+?!*])`?\s)", rest) : Match())
+    cells.push_back({{}, tag[1]});
   if (const Match tag = match(R"(\s*([A-Z]{3,})\s*)", rest)) return Cells{{{}, tag[1]}};
   const auto others = cells_of(normal_formula(replace("[$`]", replace_text(rest, "$$", ""), " ")));
   if (!others) return std::nullopt;
@@ -90,9 +93,11 @@ std::optional<Cells> cells_of_line(const std::string& line) {
   return cells;
 }
 
-std::optional<Span> span_of(const Layout& layout, int parent, const std::string& first, const std::string& last) {
+std::optional<Span> span_of(const Layout& layout, int parent, const std::string& first,
+                            const std::string& last) {
   const bool is_constant = match(R"(\d{1,9})", first).operator bool();
-  const auto count = layout.count_of(is_constant ? plus(last, 1 - std::stol(first)) : concat(last, "-(", first, ")+1"), parent);
+  const auto count = layout.count_of(
+      is_constant ? plus(last, 1 - std::stol(first)) : concat(last, "-(", first, ")+1"), parent);
   if (!count) return std::nullopt;
   return Span{*count, first, last};
 }
@@ -125,20 +130,26 @@ bool add_operation(Layout& layout, int repeat, const Cells& cells) {
   const std::string& tag = cells[0].literal;
   const size_t number = layout.children(repeat).size() + 1;
   const int line = layout.add_line(repeat);
-  layout.nodes[line].label = is_letter(tag[0]) ? lower(tag) : "type" + (is_digit(tag[0]) ? tag : std::to_string(number));
+  layout.nodes[line].label =
+      is_letter(tag[0]) ? lower(tag) : "type" + (is_digit(tag[0]) ? tag : std::to_string(number));
   Cells fields = cells;
   for (Cell& cell : fields) {
-    if (cell.symbol.indices.size() == 1 && has("^[ijq]$", cell.symbol.indices[0])) cell.symbol.indices.clear();
+    if (cell.symbol.indices.size() == 1 && has("^[ijq]$", cell.symbol.indices[0]))
+      cell.symbol.indices.clear();
   }
   return add_cells(layout, fields, false);
 }
 
 std::optional<std::pair<Cells, std::string>> operation_in(const std::string& text) {
-  const Match found = match(R"re((?:(?:type|query) ?<N>[:.]? (?:-- )?)?"?((?:(?:<F>|<C>|[-+?!]|\d) ?)+)"?(?: ?(?::|--|,|\.) ?(.*)| (\(.*)|))re", text);
+  const Match found = match(
+      R"re((?:(?:type|query) ?<N>[:.]? (?:-- )?)?"?((?:(?:<F>|<C>|[-+?!]|\d) ?)+)"?(?: ?(?::|--|,|\.) ?(.*)| (\(.*)|))re",
+      text);
   if (!found) return std::nullopt;
   std::string form = found[1];
-  if (const Match word = match("`([A-Za-z]+)` ?", form)) return std::pair{Cells{{{}, word[1]}}, found[2] + found[3]};
-  if (const Match code = match("`([A-Za-z]+) ([^`]*)` ?", form)) form = concat("`", code[1], "` $", code[2], "$");
+  if (const Match word = match("`([A-Za-z]+)` ?", form))
+    return std::pair{Cells{{{}, word[1]}}, found[2] + found[3]};
+  if (const Match code = match("`([A-Za-z]+) ([^`]*)` ?", form))
+    form = concat("`", code[1], "` $", code[2], "$");
   const auto cells = cells_of_line(replace(R"(\$ ?\$)", form, " ") + " ");
   if (!cells || cells->empty() || (*cells)[0].literal.empty()) return std::nullopt;
   return std::pair{*cells, found[2] + found[3]};

@@ -72,7 +72,9 @@ class Evaluator {
       return take(')') ? value : NAN;
     }
     size_t length = 0;
-    while (length < text_.size() && std::string_view(" +-*/^(),").find(text_[length]) == std::string_view::npos) ++length;
+    while (length < text_.size() &&
+           std::string_view(" +-*/^(),").find(text_[length]) == std::string_view::npos)
+      ++length;
     const std::string_view word = text_.substr(0, length);
     text_.remove_prefix(length);
     if (is_integer(word)) return std::stod(std::string(word));
@@ -116,7 +118,8 @@ std::optional<std::string> translate(const std::string& formula, const Naming& n
       if (inside_bars) start_value("", false);
       out += '|';
     } else if (const Match sign = consume(R"([-+*/^%,)])", rest)) {
-      if ((!after_value && sign[0] != "-") || (depth == 0 && (sign[0] == "," || sign[0] == ")"))) return std::nullopt;
+      if ((!after_value && sign[0] != "-") || (depth == 0 && (sign[0] == "," || sign[0] == ")")))
+        return std::nullopt;
       after_value = sign[0] == ")";
       depth -= after_value;
       out += sign[0];
@@ -125,7 +128,8 @@ std::optional<std::string> translate(const std::string& formula, const Naming& n
     }
   }
   if (!after_value || depth != 0 || inside_bars) return std::nullopt;
-  if (out.starts_with('(') && closing(out, 0) == out.size() - 1 && out.find(',') == std::string::npos) out = out.substr(1, out.size() - 2);
+  if (out.starts_with('(') && closing(out, 0) == out.size() - 1 && out.find(',') == std::string::npos)
+    out = out.substr(1, out.size() - 2);
   return spaced(out);
 }
 

@@ -8,7 +8,8 @@ namespace {
 class Walker {
  public:
   Walker(const Layout& layout, Reach reach, Fit& fit) : layout_(layout), reach_(reach), fit_(fit) {
-    for (int node = kNone; node < static_cast<int>(layout.nodes.size()); ++node) children_.push_back(layout.children(node));
+    for (int node = kNone; node < static_cast<int>(layout.nodes.size()); ++node)
+      children_.push_back(layout.children(node));
   }
 
   bool walk(const Lines& lines) {
@@ -24,7 +25,8 @@ class Walker {
  private:
   bool block(int parent) {
     const auto& nodes = children_[parent + 1];
-    return std::all_of(nodes.begin(), nodes.end(), [&](int node) { return layout_.nodes[node].is_repeat() ? repeat(node) : line(node); });
+    return std::all_of(nodes.begin(), nodes.end(),
+                       [&](int node) { return layout_.nodes[node].is_repeat() ? repeat(node) : line(node); });
   }
 
   bool repeat(int node) {
@@ -46,7 +48,8 @@ class Walker {
     if (at_ == lines_->size()) return false;
     for (const int choice : choices) {
       const auto& items = layout_.nodes[choice].items;
-      if (!items.empty() && layout_.items[items[0]].name == (*lines_)[at_][0]) return line(choice) && block(choice);
+      if (!items.empty() && layout_.items[items[0]].name == (*lines_)[at_][0])
+        return line(choice) && block(choice);
     }
     return false;
   }
@@ -101,7 +104,8 @@ class Walker {
 
 bool is_number(std::string_view token) {
   const size_t point = token.find('.');
-  if (point != std::string_view::npos) return is_integer(token.substr(0, point)) && is_integer(token.substr(point + 1));
+  if (point != std::string_view::npos)
+    return is_integer(token.substr(0, point)) && is_integer(token.substr(point + 1));
   return is_integer(token) && (token.size() == 1 || token[0] != '0');
 }
 
@@ -124,7 +128,8 @@ Fit fit(const Layout& layout, const std::vector<Lines>& samples, Reach reach) {
   Fit result;
   result.seen.resize(layout.items.size());
   Walker walker(layout, reach, result);
-  result.fits = std::all_of(samples.begin(), samples.end(), [&](const Lines& lines) { return walker.walk(lines); });
+  result.fits =
+      std::all_of(samples.begin(), samples.end(), [&](const Lines& lines) { return walker.walk(lines); });
   return result;
 }
 

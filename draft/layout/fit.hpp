@@ -20,10 +20,10 @@ struct Seen {
 };
 
 struct Fit {
-  std::vector<Seen> seen;     ///< per item
-  std::vector<size_t> ends;   ///< per sample, the first line that was not read
+  std::vector<Seen> seen;      ///< per item
+  std::vector<size_t> ends;    ///< per sample, the first line that was not read
   std::vector<Values> values;  ///< per sample, its fields' latest values
-  size_t steps = 0;           ///< lines and tokens that were looked at
+  size_t steps = 0;            ///< lines and tokens that were looked at
   bool fits = false;
 };
 

@@ -69,7 +69,8 @@ class FormatReader {
         rows.push_back(std::move(*cells));
       }
     }
-    if (blocks_.empty() || !add_rows(blocks_[next_block_++], kNone, false) || layout_.items.empty()) return std::nullopt;
+    if (blocks_.empty() || !add_rows(blocks_[next_block_++], kNone, false) || layout_.items.empty())
+      return std::nullopt;
     if (next_block_ < blocks_.size() && !add_later_blocks()) return std::nullopt;
     return std::move(reading_);
   }
@@ -85,7 +86,8 @@ class FormatReader {
       }
       layout_.add_line(parent);
       const auto& indices = rows[at][0].symbol.indices;
-      if (!add_cells(layout_, rows[at], is_round && indices.size() == 1 && has("^[ijq]$", indices[0]))) return false;
+      if (!add_cells(layout_, rows[at], is_round && indices.size() == 1 && has("^[ijq]$", indices[0])))
+        return false;
       ++at;
     }
     return true;
@@ -98,10 +100,13 @@ class FormatReader {
     const Strings& to = tail[0].symbol.indices;
     if (from.empty() || to.empty()) return false;
     const auto span = span_of(layout_, parent, from[0], to[0]);
-    if (!span || (from.size() > 1 && from[1] != to.back() && head[0].last == tail[0].last && !head[0].last.empty())) return false;
+    if (!span ||
+        (from.size() > 1 && from[1] != to.back() && head[0].last == tail[0].last && !head[0].last.empty()))
+      return false;
     const int repeat = layout_.add_repeat(parent, *span);
     const std::string& name = head[0].symbol.base;
-    if (run.period == 1 && head.size() == 1 && head[0].last.empty() && (name.size() > 3 || has_operations_next())) {
+    if (run.period == 1 && head.size() == 1 && head[0].last.empty() &&
+        (name.size() > 3 || has_operations_next())) {
       layout_.nodes[repeat].is_tests = has("(?i)case|test", name);
       if (next_block_ < blocks_.size()) return add_rounds(repeat);
       if (add_operations_of_legend(repeat)) return true;
@@ -122,15 +127,19 @@ class FormatReader {
     Item& array = layout_.items.back();
     if (array.span.empty()) return true;
     const Cell& end = last.back();
-    const auto other = end.last.empty() ? Span{"1"} : span_of(layout_, layout_.nodes.back().parent, end.first, end.last);
+    const auto other =
+        end.last.empty() ? Span{"1"} : span_of(layout_, layout_.nodes.back().parent, end.first, end.last);
     if (other && other->count == array.span.count) return true;
     if (!other || rounds.empty()) return false;
-    array.span = {concat(array.span.count, is_integer(array.span.count) && !is_integer(other->count) ? " + @" : " - @"), "", ""};
+    array.span = {
+        concat(array.span.count, is_integer(array.span.count) && !is_integer(other->count) ? " + @" : " - @"),
+        "", ""};
     return true;
   }
 
   bool has_operations_next() const {
-    return next_block_ < blocks_.size() && !blocks_[next_block_][0].empty() && !blocks_[next_block_][0][0].literal.empty();
+    return next_block_ < blocks_.size() && !blocks_[next_block_][0].empty() &&
+           !blocks_[next_block_][0][0].literal.empty();
   }
 
   bool add_rounds(int repeat) {
@@ -145,7 +154,9 @@ class FormatReader {
 
   bool add_operations_of_legend(int repeat) {
     for (const Sentence& sentence : statement_.sentences) {
-      const auto form = sentence.depth > 0 && sentence.section != Section::constraints ? operation_in(sentence.text) : std::nullopt;
+      const auto form = sentence.depth > 0 && sentence.section != Section::constraints
+                            ? operation_in(sentence.text)
+                            : std::nullopt;
       if (form && !add_operation(layout_, repeat, form->first)) return false;
     }
     return !layout_.children(repeat).empty();
@@ -173,6 +184,8 @@ class FormatReader {
 
 }  // namespace
 
-std::optional<Reading> read_format_blocks(const Statement& statement) { return FormatReader(statement).read(); }
+std::optional<Reading> read_format_blocks(const Statement& statement) {
+  return FormatReader(statement).read();
+}
 
 }  // namespace lockstep::draft

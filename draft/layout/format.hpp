@@ -21,7 +21,8 @@ std::optional<Cells> cells_of(const std::string& formula);
 std::optional<Cells> cells_of_line(const std::string& line);
 
 /// The span from `first` to `last`, if their names are known under `parent`.
-std::optional<Span> span_of(const Layout& layout, int parent, const std::string& first, const std::string& last);
+std::optional<Span> span_of(const Layout& layout, int parent, const std::string& first,
+                            const std::string& last);
 
 /// Adds the cells to the layout's last line. In a row, an index numbers the round and is no part of a name.
 bool add_cells(Layout& layout, const Cells& cells, bool is_row);

@@ -1,5 +1,5 @@
-// A layout from the samples alone: a search over short sequences of lines, arrays and repeats, for the one that
-// leaves least to chance.
+// A layout from the samples alone: a search over short sequences of lines, arrays and repeats, for the one
+// that leaves least to chance.
 #include <algorithm>
 #include <map>
 #include <span>
@@ -17,7 +17,8 @@ constexpr size_t kMostOperations = 6;
 constexpr size_t kSearchSteps = 1'000'000;
 constexpr size_t kStepsPerTry = 250;
 
-// What each part of a layout costs. A count that a field gives is cheap, and one that nothing explains is dear.
+// What each part of a layout costs. A count that a field gives is cheap, and one that nothing explains is
+// dear.
 constexpr int kFieldCost = 3;
 constexpr int kArrayCost = 2;
 constexpr int kRepeatCost = 2;
@@ -101,7 +102,8 @@ class LayoutSearch {
       if (!item.span.empty() || item.is_literal || !is_seen) continue;
       add(item.name, 0);
       add(item.name + " - 1", kOffsetCost);
-      for (const std::string& other : {item.name + " + 1", "2 * " + item.name, "2^" + item.name}) add(other, 4 * kOffsetCost);
+      for (const std::string& other : {item.name + " + 1", "2 * " + item.name, "2^" + item.name})
+        add(other, 4 * kOffsetCost);
       if (!before.empty()) add(concat(before, " * ", item.name), 3 * kOffsetCost);
       before = item.name;
     }
@@ -116,7 +118,8 @@ class LayoutSearch {
     const auto with_line = [&](size_t fields) {
       Attempt next = from;
       next.layout.add_line(parent);
-      for (size_t i = 0; i < fields; ++i) next.layout.add_item({.base = fresh_name(next.layout, is_row ? "xyzuvwpq" : "nmkqcdef")});
+      for (size_t i = 0; i < fields; ++i)
+        next.layout.add_item({.base = fresh_name(next.layout, is_row ? "xyzuvwpq" : "nmkqcdef")});
       next.cost += kFieldCost * static_cast<int>(fields);
       return next;
     };
@@ -125,18 +128,26 @@ class LayoutSearch {
       next.cost += kArrayCost + cost;
       offer(std::move(next));
     };
-    const auto all = [&](const auto& test) { return steps_ += lines.size(), std::all_of(lines.begin(), lines.end(), test); };
+    const auto all = [&](const auto& test) {
+      return steps_ += lines.size(), std::all_of(lines.begin(), lines.end(), test);
+    };
     const size_t width = lines[0].size();
     const bool is_even = all([&](const Strings& line) { return line.size() == width; });
     if (is_even && width <= kWidestLine) offer(with_line(width));
     for (const Count& count : counts) {
       const bool is_word = width == 1 && lines[0][0].size() == count.value;
       // A narrow row is more likely a few fields than an array whose length happens to fit.
-      const int doubt = is_row && !is_word && (width <= 2 || count.cost > 0 || (width == 3 && samples_.size() == 1)) ? kFieldCost * static_cast<int>(std::min(width, kWidestLine)) : 0;
-      if (is_even && (count.value == width || is_word)) offer_array(with_line(0), count.expression, count.cost + doubt);
+      const int doubt =
+          is_row && !is_word && (width <= 2 || count.cost > 0 || (width == 3 && samples_.size() == 1))
+              ? kFieldCost * static_cast<int>(std::min(width, kWidestLine))
+              : 0;
+      if (is_even && (count.value == width || is_word))
+        offer_array(with_line(0), count.expression, count.cost + doubt);
     }
     for (size_t fields = 1; fields <= 3; ++fields) {
-      const auto is_counted = [&](const Strings& line) { return line.size() >= fields && line[fields - 1] == std::to_string(line.size() - fields); };
+      const auto is_counted = [&](const Strings& line) {
+        return line.size() >= fields && line[fields - 1] == std::to_string(line.size() - fields);
+      };
       if (!all(is_counted) || (!is_row && from.layout.items.empty())) continue;
       const Attempt counted = with_line(fields);
       offer_array(counted, counted.layout.items.back().name, kOffsetCost);
@@ -155,7 +166,8 @@ class LayoutSearch {
       for (size_t at = start.ends[sample]; at < samples_[sample].size(); ++at) {
         const Strings& line = samples_[sample][at];
         ++steps_;
-        if (line.size() > kWidestLine || widths.emplace(line[0], line.size()).first->second != line.size()) break;
+        if (line.size() > kWidestLine || widths.emplace(line[0], line.size()).first->second != line.size())
+          break;
         if (widths.size() > kMostOperations) return;
       }
     }
@@ -188,9 +200,11 @@ class LayoutSearch {
     if (!start.fits || !is_shown) return;
     // A number whose digits happen to be as many as a count is more likely a number.
     const Seen& last = start.seen.back();
-    if (last.glued && last.tokens.size() < 3 && has("^[1-9][0-9]*[2-9]", last.tokens[0])) attempt.cost += kOffsetCost;
+    if (last.glued && last.tokens.size() < 3 && has("^[1-9][0-9]*[2-9]", last.tokens[0]))
+      attempt.cost += kOffsetCost;
     // A field that is now a number and now a word is two fields.
-    const auto numbers = static_cast<size_t>(std::count_if(last.tokens.begin(), last.tokens.end(), is_integer));
+    const auto numbers =
+        static_cast<size_t>(std::count_if(last.tokens.begin(), last.tokens.end(), is_integer));
     if (numbers > 0 && numbers < last.tokens.size() && !last.glued) attempt.cost += kMixedCost;
     if (attempt.cost > kMostCost) return;
     // Many layouts read the same lines. Among tests only the first has been read, so more are kept.

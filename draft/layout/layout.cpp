@@ -9,8 +9,8 @@ namespace lockstep::draft {
 namespace {
 
 constexpr size_t kMostParts = 200;
-constexpr std::string_view kKeywords[] = {"repeat", "where", "const", "set", "multiset", "forest", "counter",
-                                          "subtask", "tolerance", "in", "index", "hidden"};
+constexpr std::string_view kKeywords[] = {"repeat",  "where",   "const",     "set", "multiset", "forest",
+                                          "counter", "subtask", "tolerance", "in",  "index",    "hidden"};
 
 void require_room(size_t parts) {
   if (parts >= kMostParts) throw std::runtime_error("a drafted layout has at most 200 lines and 200 fields");
@@ -92,7 +92,8 @@ std::optional<std::string> Layout::count_of(const std::string& formula, int pare
   return translate(formula, [&](const Symbol& symbol) -> std::optional<std::string> {
     for (auto item = items.rbegin(); item != items.rend(); ++item) {
       const Node& line = nodes[item->line];
-      const bool is_seen = &line == &nodes.back() || is_inside(parent, line.label.empty() ? line.parent : item->line);
+      const bool is_seen =
+          &line == &nodes.back() || is_inside(parent, line.label.empty() ? line.parent : item->line);
       if (item->base != symbol.base || !item->span.empty() || !is_seen) continue;
       if (item->suffix.empty() || item->suffix == join(symbol.indices, ",")) return item->name;
     }

@@ -8,8 +8,8 @@ namespace lockstep::draft {
 namespace {
 
 /// Groups: how many, the adjectives, the noun.
-#define LOCKSTEP_OBJECT                                                                                           \
-  R"((?:(?:an?|the|only|exactly|just|single|another|next|given) )*(?:<n> )?(?:single |more )?)"                     \
+#define LOCKSTEP_OBJECT                                                                                                                                                                                                                                   \
+  R"((?:(?:an?|the|only|exactly|just|single|another|next|given) )*(?:<n> )?(?:single |more )?)"                                                                                                                                                           \
   R"(((?:(?:positive|non-negative|non-zero|distinct|different|unique|pairwise|space[- ]sep[ae]rated|integer|natural|whole|real|even|odd|prime|binary|non-empty|lowercase|uppercase|latin|english|capital|sorted|initial|regular|balanced|bracket),? )*))" \
   R"((integers?|numbers?|values?|elements|strings?|words?|characters?|symbols|letters?|digits|array|sequence|permutation|(?:pairs?|couple) of (?:integers|numbers)|list)\b)"
 
@@ -23,7 +23,8 @@ Noun noun_of(const std::string& adjectives, const std::string& noun) {
 
 class ObjectReader {
  public:
-  ObjectReader(Layout& layout, const Wording& sentence) : layout_(layout), sentence_(sentence), parent_(layout.nodes.back().parent) {
+  ObjectReader(Layout& layout, const Wording& sentence)
+      : layout_(layout), sentence_(sentence), parent_(layout.nodes.back().parent) {
     is_row_ = parent_ != kNone && layout.nodes[parent_].is_repeat();
   }
 
@@ -32,11 +33,14 @@ class ObjectReader {
       if (!add_object(text)) return std::nullopt;
       const std::string masked = mask_marked(text);
       size_t next = std::string::npos;
-      for (const Match& joint : search_all(R"((?:^|,| |;) ?(?:and then|and|followed by|then|,|;) (?:follows? )?)", masked)) {
+      for (const Match& joint :
+           search_all(R"((?:^|,| |;) ?(?:and then|and|followed by|then|,|;) (?:follows? )?)", masked)) {
         std::string rest = text.substr(joint.end);
         const Match object = consume(LOCKSTEP_OBJECT, rest);
         const Match name = consume(":? <f>", rest);
-        const bool is_new = name ? are_new(name[1]) : joint.begin == 0 && has(R"(^(?:an? |\$|one|two))", object ? object[0] : "");
+        const bool is_new = name
+                                ? are_new(name[1])
+                                : joint.begin == 0 && has(R"(^(?:an? |\$|one|two))", object ? object[0] : "");
         if (!object || !is_new) continue;
         clauses_.push_back({Clause::Kind::attributes, text.substr(0, joint.begin), kNone, kNone, subject_});
         next = joint.end;
@@ -54,7 +58,9 @@ class ObjectReader {
     for (int id = 0; id < static_cast<int>(layout_.items.size()); ++id) {
       const Item& item = layout_.items[id];
       const bool is_seen = layout_.is_visible(id, static_cast<int>(layout_.nodes.size()) - 1);
-      if (item.base == symbol.base && is_seen && (item.suffix.empty() || item.suffix == join(symbol.indices, ","))) return true;
+      if (item.base == symbol.base && is_seen &&
+          (item.suffix.empty() || item.suffix == join(symbol.indices, ",")))
+        return true;
     }
     return false;
   }
@@ -73,11 +79,19 @@ class ObjectReader {
 
   Cells names_in(const std::string& text, size_t wanted, Cells cells) const {
     for (const Match& formula : search_all("<f>(-th)?", text)) {
-      if (const auto listed = cells_of(formula[1]); cells.empty() && listed && listed->size() == 1 && !(*listed)[0].last.empty() && are_new(formula[1])) return *listed;
-      for (const Match& name : search_all(R"(\\?[A-Za-z]+'?(?:_\{(?:[^{}]|\{[^{}]*\})*\})?)", formula[2].empty() ? formula[1] : "")) {
+      if (const auto listed = cells_of(formula[1]);
+          cells.empty() && listed && listed->size() == 1 && !(*listed)[0].last.empty() && are_new(formula[1]))
+        return *listed;
+      for (const Match& name : search_all(R"(\\?[A-Za-z]+'?(?:_\{(?:[^{}]|\{[^{}]*\})*\})?)",
+                                          formula[2].empty() ? formula[1] : "")) {
         const Symbol symbol = symbol_of(name[0]);
-        const auto is_same = [&](const Cell& cell) { return cell.symbol.base == symbol.base && (cell.symbol.indices == symbol.indices || symbol.indices.empty()); };
-        if (cells.size() >= wanted || symbol.base.empty() || has("^(?:[ij]|min|max)$", name[0]) || is_known(symbol)) continue;
+        const auto is_same = [&](const Cell& cell) {
+          return cell.symbol.base == symbol.base &&
+                 (cell.symbol.indices == symbol.indices || symbol.indices.empty());
+        };
+        if (cells.size() >= wanted || symbol.base.empty() || has("^(?:[ij]|min|max)$", name[0]) ||
+            is_known(symbol))
+          continue;
         if (std::none_of(cells.begin(), cells.end(), is_same)) cells.push_back({symbol});
       }
     }
@@ -88,12 +102,19 @@ class ObjectReader {
   static Cells take_names(std::string& text, size_t wanted, std::string& bounds) {
     Cells cells;
     for (std::string rest = text; cells.size() < wanted;) {
-      const Match names = cells.empty() ? consume("(?:[:,]| --| of| are| is)? ?<f>", rest) : consume("(?:,? and|,)? ?<f>", rest);
-      if (!names || has("^(?:-th| (?:integers|numbers|characters))", rest) || (names[0].starts_with(" of") && names[1].find("...") == std::string::npos)) break;
+      const Match names = cells.empty() ? consume("(?:[:,]| --| of| are| is)? ?<f>", rest)
+                                        : consume("(?:,? and|,)? ?<f>", rest);
+      if (!names || has("^(?:-th| (?:integers|numbers|characters))", rest) ||
+          (names[0].starts_with(" of") && names[1].find("...") == std::string::npos))
+        break;
       std::string formula = names[1];
-      if (const Match bounded = match("[^<>]+<=?([^<>]+)<=?[^<>]+", formula)) bounds += concat("($", std::exchange(formula, bounded[1]), "$)");
-      const auto more = cells_of(replace(R"(^(?:[a-zA-Z]=)?[(\[](.*)[)\]]$|^[a-zA-Z]=(.*\.\.\..*))", formula, R"(\1\2)"));
-      if (!more || more->empty() || std::any_of(more->begin(), more->end(), [](const Cell& cell) { return cell.symbol.base.empty(); })) break;
+      if (const Match bounded = match("[^<>]+<=?([^<>]+)<=?[^<>]+", formula))
+        bounds += concat("($", std::exchange(formula, bounded[1]), "$)");
+      const auto more =
+          cells_of(replace(R"(^(?:[a-zA-Z]=)?[(\[](.*)[)\]]$|^[a-zA-Z]=(.*\.\.\..*))", formula, R"(\1\2)"));
+      if (!more || more->empty() ||
+          std::any_of(more->begin(), more->end(), [](const Cell& cell) { return cell.symbol.base.empty(); }))
+        break;
       cells.insert(cells.end(), more->begin(), more->end());
       text = rest;
       if (!cells.back().last.empty()) break;
@@ -113,16 +134,20 @@ class ObjectReader {
     }
     text = rest;
     std::string quantity = has("pair|couple", object[3]) ? "2" : formula_of_number(object[1]);
-    const Noun noun = noun_of(object[2], object[3] == "digits" && has(R"(^ \$\w,\w)", text) ? "integers" : object[3]);
+    const Noun noun =
+        noun_of(object[2], object[3] == "digits" && has(R"(^ \$\w,\w)", text) ? "integers" : object[3]);
     // "a string containing one integer" is a line.
-    if (noun == Noun::text && consume(",? (?:containing|with|consisting of) ((?:a single|one|two|three) integer)", rest)) {
+    if (noun == Noun::text &&
+        consume(",? (?:containing|with|consisting of) ((?:a single|one|two|three) integer)", rest)) {
       text = search("(?:a single|one|two|three) integer.*", text)[0];
       return add_object(text);
     }
-    std::string attributes = replace_text(object[2], "seperated", "separated") + (noun == Noun::number || noun == Noun::letters ? "" : object[3]);
+    std::string attributes = replace_text(object[2], "seperated", "separated") +
+                             (noun == Noun::number || noun == Noun::letters ? "" : object[3]);
     const bool is_plural = object[3].ends_with('s');
     if (quantity.empty() && !is_plural) quantity = "1";
-    const bool is_few = match("[1-9]", quantity).operator bool() && (noun != Noun::letters || quantity == "1");
+    const bool is_few =
+        match("[1-9]", quantity).operator bool() && (noun != Noun::letters || quantity == "1");
     const size_t wanted = is_few ? std::stoul(quantity) : quantity.empty() ? kMostNames : 1;
 
     std::string bounds;
@@ -138,37 +163,54 @@ class ObjectReader {
         text = late[1] + text;
       }
     }
-    const bool has_array = std::any_of(cells.begin(), cells.end(), [](const Cell& cell) { return !cell.last.empty(); });
-    if (!has_array && is_few && quantity != "1" && cells.size() == 1 && cells[0].symbol.indices.size() > is_row_) length = quantity;
-    if (!has_array && length.empty() && cells.size() < wanted && !quantity.empty()) cells = names_elsewhere(text, wanted, cells);
+    const bool has_array =
+        std::any_of(cells.begin(), cells.end(), [](const Cell& cell) { return !cell.last.empty(); });
+    if (!has_array && is_few && quantity != "1" && cells.size() == 1 &&
+        cells[0].symbol.indices.size() > is_row_)
+      length = quantity;
+    if (!has_array && length.empty() && cells.size() < wanted && !quantity.empty())
+      cells = names_elsewhere(text, wanted, cells);
     if (cells.empty() && !length.empty()) cells = names_elsewhere(text, 1, {});
     if (is_few && quantity != "1" && cells.size() < 2 && noun == Noun::number) length = quantity;
-    if (cells.empty()) cells.push_back({{unused_name(noun == Noun::number || noun == Noun::array ? "abcxyz" : "stuw"), {}}});
+    if (cells.empty())
+      cells.push_back({{unused_name(noun == Noun::number || noun == Noun::array ? "abcxyz" : "stuw"), {}}});
 
     if (noun == Noun::letters) {
-      const std::string what = object[2].empty() && object[3] != "digits" ? "characters" : object[2] + object[3];
-      attributes = concat("string of $", quantity, "$ ", has("^(?:binary )", what) ? "characters, binary string" : what);
+      const std::string what =
+          object[2].empty() && object[3] != "digits" ? "characters" : object[2] + object[3];
+      attributes = concat("string of $", quantity, "$ ",
+                          has("^(?:binary )", what) ? "characters, binary string" : what);
       if (has_array) attributes = object[2].empty() ? "" : concat("consisting of ", what);
-      if (const Match listed = consume(R"((?::| --|,)? (?:either )?((?:<C>|\$\d\$|[01]\b)(?:,| or| and).*))", text)) text = " consisting of " + listed[1];
+      if (const Match listed =
+              consume(R"((?::| --|,)? (?:either )?((?:<C>|\$\d\$|[01]\b)(?:,| or| and).*))", text))
+        text = " consisting of " + listed[1];
     }
-    if (!add(cells, length, noun == Noun::text || (noun == Noun::letters && (!has_array || object[3] != "digits")), bounds)) return false;
-    if (has_array && (noun == Noun::letters || (noun == Noun::text && quantity == "1"))) layout_.items.back().is_glued = true;
-    if (!attributes.empty()) clauses_.push_back({Clause::Kind::claim, concat("$", subject_, "$ is ", trim(attributes)), kNone, kNone, subject_});
+    if (!add(cells, length,
+             noun == Noun::text || (noun == Noun::letters && (!has_array || object[3] != "digits")), bounds))
+      return false;
+    if (has_array && (noun == Noun::letters || (noun == Noun::text && quantity == "1")))
+      layout_.items.back().is_glued = true;
+    if (!attributes.empty())
+      clauses_.push_back(
+          {Clause::Kind::claim, concat("$", subject_, "$ is ", trim(attributes)), kNone, kNone, subject_});
     return true;
   }
 
   /// Of "an array $a$ of $n$ distinct integers $a_1,...,a_n$".
-  bool take_length(std::string& text, Cells& cells, std::string& length, std::string& attributes, std::string& bounds) const {
+  bool take_length(std::string& text, Cells& cells, std::string& length, std::string& attributes,
+                   std::string& bounds) const {
     std::string rest = text;
     if (const Match sized = consume(",? (?:of|with) (?:length|size) <n>", text)) {
       length = formula_of_number(sized[1]);
-    } else if (const Match parts = consume(",? (?:consisting of|of|with|containing) " LOCKSTEP_OBJECT, rest)) {
+    } else if (const Match parts =
+                   consume(",? (?:consisting of|of|with|containing) " LOCKSTEP_OBJECT, rest)) {
       text = rest;
       length = formula_of_number(parts[1]);
       attributes += ", " + parts[2];
     }
     rest = text;
-    if (Cells listed = take_names(rest, 1, bounds); !listed.empty() && (cells.empty() || !listed[0].last.empty())) {
+    if (Cells listed = take_names(rest, 1, bounds);
+        !listed.empty() && (cells.empty() || !listed[0].last.empty())) {
       cells = std::move(listed);
       text = rest;
     }
@@ -178,7 +220,8 @@ class ObjectReader {
 
   std::string unused_name(std::string_view letters) const {
     const auto is_free = [&](char letter) {
-      return std::none_of(layout_.items.begin(), layout_.items.end(), [&](const Item& item) { return item.base == std::string(1, letter); });
+      return std::none_of(layout_.items.begin(), layout_.items.end(),
+                          [&](const Item& item) { return item.base == std::string(1, letter); });
     };
     const auto found = std::find_if(letters.begin(), letters.end(), is_free);
     return {found == letters.end() ? letters[0] : *found};
@@ -196,7 +239,8 @@ class ObjectReader {
     for (Cell& cell : cells) {
       // An index that counts rows or tests is no part of a name; any other is.
       auto& indices = cell.symbol.indices;
-      if (!indices.empty() && has("^[ijk]$", indices[0]) && (is_row_ || indices[0] == "i")) indices.erase(indices.begin());
+      if (!indices.empty() && has("^[ijk]$", indices[0]) && (is_row_ || indices[0] == "i"))
+        indices.erase(indices.begin());
       if (!indices.empty() && has("^[ij]$", indices.back()) && is_row_) indices.pop_back();
     }
     if (!add_cells(layout_, cells, false)) return false;
@@ -244,16 +288,26 @@ Wording wording_of(const std::string& text) {
 
 size_t find_objects(const std::string& text) {
   const std::string masked = mask_marked(text);
-  for (const Match& verb : search_all(R"((?:\b(?:contains?|containing|consists?(?: of)?|consisting of|ha(?:s|ve)|holds?|includes?|gives?|given|is|are|be|comes?|follows?|with|by|of them|each|as|in the form(?:at)?(?: of)?)\b[:,]?|:) )", masked)) {
+  for (
+      const Match& verb : search_all(
+          R"((?:\b(?:contains?|containing|consists?(?: of)?|consisting of|ha(?:s|ve)|holds?|includes?|gives?|given|is|are|be|comes?|follows?|with|by|of them|each|as|in the form(?:at)?(?: of)?)\b[:,]?|:) )",
+          masked)) {
     std::string rest = text.substr(verb.end);
     const bool is_holding = has("contain|consist|given|ha[sv]", verb[0]);
-    if (has(R"(^(?:the )?(?:number|value) of [a-z -]*(?:\$|$))", rest) ? is_holding : static_cast<bool>(consume(LOCKSTEP_OBJECT, rest))) {
+    if (has(R"(^(?:the )?(?:number|value) of [a-z -]*(?:\$|$))", rest)
+            ? is_holding
+            : static_cast<bool>(consume(LOCKSTEP_OBJECT, rest))) {
       return verb.end;
     }
-    if (is_holding && has(R"(^(?:[a-z]+ ){0,5}\$[A-Za-z][^$<>=]*\$(?:$|[,:]| --| and| of| denot| repr| consist))", rest) && !has("^[a-z ]*(?:descri|format|lines)", rest)) return verb.end;
+    if (is_holding &&
+        has(R"(^(?:[a-z]+ ){0,5}\$[A-Za-z][^$<>=]*\$(?:$|[,:]| --| and| of| denot| repr| consist))", rest) &&
+        !has("^[a-z ]*(?:descri|format|lines)", rest))
+      return verb.end;
   }
   // The verb may be misspelt or missing.
-  const Match loose = search(R"(^the \w+ line(?: of (?:each |the )?(?:test cases?|input))?(?: \w+)? ((?:a single|one|two|three|<F>) integer))", masked);
+  const Match loose = search(
+      R"(^the \w+ line(?: of (?:each |the )?(?:test cases?|input))?(?: \w+)? ((?:a single|one|two|three|<F>) integer))",
+      masked);
   return loose ? loose.end - loose[1].size() : std::string::npos;
 }
 

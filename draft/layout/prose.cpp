@@ -29,23 +29,35 @@ class ProseReader {
  private:
   bool read_sentence(const std::string& text) {
     // One sentence may describe several lines.
-    const Match joint = search(R"((?:,|;|,? and|:| --) (?:and |while |then )?((?:the |each of the )(?:first|second|third|next|following|last) (?:<N> )?(?:lines?|one|of them|of which)?\b.*(?:contain|consist)))", mask_marked(text));
-    if (joint && has(R"(\blines?\b|^the first one)", text.substr(0, joint.begin)) && ++joints_ < kMostJoints) {
-      return read_sentence(text.substr(0, joint.begin)) && read_sentence(text.substr(joint.end - joint[1].size()));
+    const Match joint = search(
+        R"((?:,|;|,? and|:| --) (?:and |while |then )?((?:the |each of the )(?:first|second|third|next|following|last) (?:<N> )?(?:lines?|one|of them|of which)?\b.*(?:contain|consist)))",
+        mask_marked(text));
+    if (joint && has(R"(\blines?\b|^the first one)", text.substr(0, joint.begin)) &&
+        ++joints_ < kMostJoints) {
+      return read_sentence(text.substr(0, joint.begin)) &&
+             read_sentence(text.substr(joint.end - joint[1].size()));
     }
     const Wording wording = wording_of(text);
     const size_t start = find_objects(wording.text);
     const std::string head = wording.text.substr(0, start);
-    has_tests_ |= has(R"((?:multiple|several|many|one or more|<F>) (?:independent )?<TEST>s|multi-?test|^each test case)", head);
+    has_tests_ |= has(
+        R"((?:multiple|several|many|one or more|<F>) (?:independent )?<TEST>s|multi-?test|^each test case)",
+        head);
     if (start != std::string::npos && !is_described_next(wording, head)) {
       const std::string objects = wording.text.substr(start);
-      if (const Match tag = search(R"(^if (?:\$[^$=]+=(\d)\$|(?:<F>|it) is \$?(\d)))", head); tag && has("followed by|follow|next", wording.text)) {
+      if (const Match tag = search(R"(^if (?:\$[^$=]+=(\d)\$|(?:<F>|it) is \$?(\d)))", head);
+          tag && has("followed by|follow|next", wording.text)) {
         return read_tagged_line(wording, tag[1] + tag[2], objects);
       }
-      if (is_open_ && has("^(?:then|(?:this|it)[a-z ]* is followed by|followed by|after (?:that|it))", head) && !has("line", head)) return read_objects(wording, head, objects);
+      if (is_open_ &&
+          has("^(?:then|(?:this|it)[a-z ]* is followed by|followed by|after (?:that|it))", head) &&
+          !has("line", head))
+        return read_objects(wording, head, objects);
       if (is_place(head)) return read_line(wording, head, objects);
     }
-    if (const Match more = is_open_ ? match(R"(then (<F> .*integers.*?) follows?(.*))", wording.text) : Match()) return read_objects(wording, "", more[1] + more[2]);
+    if (const Match more =
+            is_open_ ? match(R"(then (<F> .*integers.*?) follows?(.*))", wording.text) : Match())
+      return read_objects(wording, "", more[1] + more[2]);
     if (announce(wording.text)) {
       add_clause({Clause::Kind::remark, replace_text(wording.text, "followed by", "")});
       for (const std::string& aside : wording.asides) add_clause({Clause::Kind::claim, aside});
@@ -57,9 +69,13 @@ class ProseReader {
 
   /// "The next $n$ lines contain two integers each. The $i$-th of them contains $a_i$ and $b_i$."
   bool is_described_next(const Wording& wording, const std::string& head) const {
-    if (!wording.asides.empty() || lines_counted(head).empty() || has(R"(integers?,? \$|string \$|--)", wording.text) || sentence_ + 1 == static_cast<int>(statement_.sentences.size())) return false;
+    if (!wording.asides.empty() || lines_counted(head).empty() ||
+        has(R"(integers?,? \$|string \$|--)", wording.text) ||
+        sentence_ + 1 == static_cast<int>(statement_.sentences.size()))
+      return false;
     const std::string next = wording_of(statement_.sentences[sentence_ + 1].text).text;
-    return has(R"(^(?:the )?<F>-th (?:of (?:\w+ )?(?:lines|them)|line) contains)", next) && find_objects(next) != std::string::npos;
+    return has(R"(^(?:the )?<F>-th (?:of (?:\w+ )?(?:lines|them)|line) contains)", next) &&
+           find_objects(next) != std::string::npos;
   }
 
   /// "If $t=1$, it is followed by two integers", after a line that held only that t.
@@ -67,7 +83,9 @@ class ProseReader {
     const int rows = line_ == kNone ? kNone : layout_.nodes[line_].parent;
     if (rows == kNone || !layout_.nodes[rows].is_repeat()) return false;
     if (rows != operations_) {
-      if (layout_.nodes.back().items.size() != 1 || line_ != rows + 1 || line_ + 1 != static_cast<int>(layout_.nodes.size())) return false;
+      if (layout_.nodes.back().items.size() != 1 || line_ != rows + 1 ||
+          line_ + 1 != static_cast<int>(layout_.nodes.size()))
+        return false;
       std::erase_if(reading_.clauses, [&](const Clause& clause) { return clause.line == line_; });
       layout_.items.pop_back();
       layout_.nodes.pop_back();
@@ -80,14 +98,21 @@ class ProseReader {
 
   bool is_place(const std::string& head) const {
     if (has(R"(guarante|^if\b|^(?:note|it|all|for example|otherwise)\b|\bsum\b)", head)) return false;
-    if (has(R"(\blines?\b|^the \w+ row\b|^this is followed by|^(?:the|each) description|^a <TEST> |^(?:the |your )?(?:\w+ )?input|^(?:then|next|after that|finally),? (?:follows?|comes?|there)|^you are given|^(?:each|every|the|for each)(?: of the)?(?: <F>)? <TEST>)", head)) return true;
-    return has(R"(^(?:each|every|the <F>-th|<F>-th|the (?:first|second|third|fourth))(?: one| row)?(?: of (?:them|which|these|those))? (?:contain|consist|has))", head) ||
-           (!announced_.empty() && has(R"(^(?:each|every|the <F>-th|<F>-th)\b.*(?:contains?|consists of|(?:described|given|represented|denoted|defined|specified) (?:by|as|with)) $)", head));
+    if (has(R"(\blines?\b|^the \w+ row\b|^this is followed by|^(?:the|each) description|^a <TEST> |^(?:the |your )?(?:\w+ )?input|^(?:then|next|after that|finally),? (?:follows?|comes?|there)|^you are given|^(?:each|every|the|for each)(?: of the)?(?: <F>)? <TEST>)",
+            head))
+      return true;
+    return has(R"(^(?:each|every|the <F>-th|<F>-th|the (?:first|second|third|fourth))(?: one| row)?(?: of (?:them|which|these|those))? (?:contain|consist|has))",
+               head) ||
+           (!announced_.empty() &&
+            has(R"(^(?:each|every|the <F>-th|<F>-th)\b.*(?:contains?|consists of|(?:described|given|represented|denoted|defined|specified) (?:by|as|with)) $)",
+                head));
   }
 
   /// The number of lines that words such as "each of the next $n$ lines" give, or nothing.
   static std::string lines_counted(const std::string& text) {
-    const Match found = search(R"((?:^|[^-\w])<n> (?:following |next |subsequent |more |further )?(?:lines|rows)\b|(?:next|following|by) <n> (?:line|strings?)\b)", text);
+    const Match found = search(
+        R"((?:^|[^-\w])<n> (?:following |next |subsequent |more |further )?(?:lines|rows)\b|(?:next|following|by) <n> (?:line|strings?)\b)",
+        text);
     return found ? formula_of_number(found[1] + found[2]) : "";
   }
 
@@ -95,10 +120,14 @@ class ProseReader {
   bool announce(const std::string& text) {
     if (has("guarante|^if\\b", text) || layout_.items.empty()) return false;
     std::string count = lines_counted(text);
-    if (const Match rounds = search(R"(<f> (?:\w+ )?(?:<QUERY>|edges|descriptions|blocks) follow|(?:follows?|descriptions? of(?: the)?) <f> (?:<QUERY>|edges|descriptions|blocks))", text)) count = rounds[1] + rounds[2];
+    if (const Match rounds = search(
+            R"(<f> (?:\w+ )?(?:<QUERY>|edges|descriptions|blocks) follow|(?:follows?|descriptions? of(?: the)?) <f> (?:<QUERY>|edges|descriptions|blocks))",
+            text))
+      count = rounds[1] + rounds[2];
     if (count.empty()) return false;
     // "Each test case consists of two lines" only says how many descriptions follow.
-    const bool is_summary = has(R"(<TEST>s? (?:consists|contains|is|are|has|takes|comprises))", text) && (!is_integer(count) || !has("each of|, each", text));
+    const bool is_summary = has(R"(<TEST>s? (?:consists|contains|is|are|has|takes|comprises))", text) &&
+                            (!is_integer(count) || !has("each of|, each", text));
     if (!is_summary && !counts_block(count) && !has(R"(^(?:the )?input\b)", text)) announced_ = count;
     if (is_summary && is_integer(count)) summary_ = count;
     return true;
@@ -127,17 +156,25 @@ class ProseReader {
   /// Opens the repeat that a line with this head stands in, if it starts one, and gives the line's parent.
   std::optional<int> place_line(const std::string& head) {
     const bool is_start = layout_.nodes.size() == 1;
-    const bool names_test = has(R"((?:each|every|for the|of a|of the) <TEST>\b)", head) && has("case|set", head);
-    if (is_start && (names_test || (has_tests_ && layout_.items.size() == 1)) && !open_block(last_number(), true)) return std::nullopt;
+    const bool names_test =
+        has(R"((?:each|every|for the|of a|of the) <TEST>\b)", head) && has("case|set", head);
+    if (is_start && (names_test || (has_tests_ && layout_.items.size() == 1)) &&
+        !open_block(last_number(), true))
+      return std::nullopt;
     const bool is_first_of = has(R"(first (?:line|of (?:them|these))|(?:starts|begins) with a line)", head);
-    if (is_first_of && !layout_.items.empty() && !has("<TEST>|input", head) && (!announced_.empty() || has("(?:of|in|for) (?:each|every|a|the) ", head)) && !layout_.nodes.back().is_repeat() && lines_counted(head).empty()) {
-      const std::string count = announced_.empty() ? last_number() : replace(R"(^\d[ *]?([a-z])$)", announced_, R"(\1)");
+    if (is_first_of && !layout_.items.empty() && !has("<TEST>|input", head) &&
+        (!announced_.empty() || has("(?:of|in|for) (?:each|every|a|the) ", head)) &&
+        !layout_.nodes.back().is_repeat() && lines_counted(head).empty()) {
+      const std::string count =
+          announced_.empty() ? last_number() : replace(R"(^\d[ *]?([a-z])$)", announced_, R"(\1)");
       announced_.clear();
       return open_block(count, false) ? std::optional(block_) : std::nullopt;
     }
     std::string count = lines_counted(head);
-    const bool is_each = has(R"(\b(?:each|every)(?: of| line| one| row| (?:contain|consist))|-th|^line |^(?:each|every)\b)", head);
-    if (count.empty() && is_each) count = !announced_.empty() ? announced_ : has("<TEST>", head) ? "" : summary_;
+    const bool is_each = has(
+        R"(\b(?:each|every)(?: of| line| one| row| (?:contain|consist))|-th|^line |^(?:each|every)\b)", head);
+    if (count.empty() && is_each)
+      count = !announced_.empty() ? announced_ : has("<TEST>", head) ? "" : summary_;
     if (count.empty() && is_each && is_start) count = last_number();
     if (count == "1" || counts_block(count) || (is_integer(count) && is_first_of)) count.clear();
     if (!count.empty() || !has("first|only", head)) announced_.clear();
@@ -154,7 +191,9 @@ class ProseReader {
     is_scoped_ = false;
     if (!read_objects(wording, head, objects)) return false;
     is_open_ = has("(?:begins?|starts?) with $", head);
-    const bool counts_tests = has(R"((?:number|amount|count) of (?:\w+ )?(?:<TEST>s\b|sets of|input sets))", wording.text) || (has_tests_ && line_ == 0 && has("^[tT]$", last_number()));
+    const bool counts_tests =
+        has(R"((?:number|amount|count) of (?:\w+ )?(?:<TEST>s\b|sets of|input sets))", wording.text) ||
+        (has_tests_ && line_ == 0 && has("^[tT]$", last_number()));
     return !counts_tests || layout_.tests() != kNone || open_block(last_number(), true);
   }
 
@@ -172,7 +211,8 @@ class ProseReader {
 
   /// An item of a list such as "1 l r (1 <= l <= r <= n): add ...".
   bool read_operation(const Sentence& sentence) {
-    const bool starts_paragraph = sentence_ == 0 || statement_.sentences[sentence_ - 1].paragraph != sentence.paragraph;
+    const bool starts_paragraph =
+        sentence_ == 0 || statement_.sentences[sentence_ - 1].paragraph != sentence.paragraph;
     const auto form = starts_paragraph ? operation_in(sentence.text) : std::nullopt;
     if (starts_paragraph) is_scoped_ = false;
     if (!form || (announced_.empty() && operations_ == kNone) || !add_form(form->first)) return false;

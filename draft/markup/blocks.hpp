@@ -29,13 +29,24 @@ Blocks read_latex(std::string_view text);
 /// Text as a browser copies it.
 Blocks read_plain(std::string_view text);
 
-/// Puts dollars around what looks like a formula, in blocks that have no markup. Each power that it restores on a
-/// guess becomes one of the block's doubts.
+/// Puts dollars around what looks like a formula, in blocks that have no markup. Each power that it restores
+/// on a guess becomes one of the block's doubts.
 void mark_formulas(Blocks& blocks);
 /// A piece of code between backticks, with no dollar or backtick left inside.
 std::string as_code(std::string_view text);
 
-enum class Section { legend, constraints, input, output, interaction, sample_input, sample_output, samples, notes, other };
+enum class Section {
+  legend,
+  constraints,
+  input,
+  output,
+  interaction,
+  sample_input,
+  sample_output,
+  samples,
+  notes,
+  other
+};
 
 /// What a title starts, or `other`.
 Section section_titled(std::string_view title);

@@ -1,5 +1,5 @@
-// Formulas in text that has no markup: copying a page drops the dollars, flattens 10^5 and a_i, and may show each
-// formula twice.
+// Formulas in text that has no markup: copying a page drops the dollars, flattens 10^5 and a_i, and may show
+// each formula twice.
 #include <algorithm>
 #include <optional>
 
@@ -19,20 +19,27 @@ std::string with_plain_letters(std::string_view line) {
   std::string text;
   for (size_t at = 0; at < line.size(); ++at) {
     const bool is_wide = line.substr(at).starts_with("\xf0\x9d") && at + 3 < line.size();
-    const unsigned place = is_wide ? (0x1d000U | (line[at + 2] & 0x3fU) << 6 | (line[at + 3] & 0x3fU)) - kItalicA : ~0U;
-    text += place < 26 ? static_cast<char>('A' + place) : place < 52 ? static_cast<char>('a' + place - 26) : line[at];
+    const unsigned place =
+        is_wide ? (0x1d000U | (line[at + 2] & 0x3fU) << 6 | (line[at + 3] & 0x3fU)) - kItalicA : ~0U;
+    text += place < 26   ? static_cast<char>('A' + place)
+            : place < 52 ? static_cast<char>('a' + place - 26)
+                         : line[at];
     if (place < 52) at += 3;
   }
   if (!has(R"([\xc2\xe2])", text)) return text;
   for (int digit = 0; digit < 10; ++digit) {
     text = replace_text(text, kRaised[digit], concat("^{", std::to_string(digit), "}"));
-    text = replace_text(text, concat("\xe2\x82", static_cast<char>(0x80 + digit)), concat("_{", std::to_string(digit), "}"));
+    text = replace_text(text, concat("\xe2\x82", static_cast<char>(0x80 + digit)),
+                        concat("_{", std::to_string(digit), "}"));
   }
   text = replace(R"((\d)\}[\^_]\{(\d)\})", replace_text(text, "⁻^{", "^{-"), R"(\1\2})");
-  return replace(R"(\xe2\x80[\x85\x89]|\xc2\xa0)", replace_text(replace_text(text, "ℎ", "h"), "ᵢ", "_i"), " ");
+  return replace(R"(\xe2\x80[\x85\x89]|\xc2\xa0)", replace_text(replace_text(text, "ℎ", "h"), "ᵢ", "_i"),
+                 " ");
 }
 
-std::string squeezed(const std::string& formula) { return replace(R"([_^{} ]|\((-\d+)\))", normal_formula(formula), R"(\1)"); }
+std::string squeezed(const std::string& formula) {
+  return replace(R"([_^{} ]|\((-\d+)\))", normal_formula(formula), R"(\1)");
+}
 
 /// If the text is a formula twice over, the copy with more markup.
 std::optional<std::string> single_copy(const std::string& text) {
@@ -42,7 +49,8 @@ std::optional<std::string> single_copy(const std::string& text) {
   for (size_t cut = 1; cut < text.size(); ++cut) {
     const std::string first = text.substr(0, cut);
     const std::string second = text.substr(cut);
-    if (second[0] != '}' && squeezed(first) == half && squeezed(second) == half) return has(R"([_^\\])", first) ? first : second;
+    if (second[0] != '}' && squeezed(first) == half && squeezed(second) == half)
+      return has(R"([_^\\])", first) ? first : second;
   }
   return std::nullopt;
 }
@@ -71,7 +79,9 @@ class FormulaMarker {
     for (size_t at = 0; at < words_.size(); ++at) {
       std::string text = words_[at];
       if (is_formula(at)) {
-        while (at + 1 < words_.size() && is_formula(at + 1) && !has(R"((?:[^.]\.|:|-th)$)", text) && text.size() < kLongestFormula) text += ' ' + words_[++at];
+        while (at + 1 < words_.size() && is_formula(at + 1) && !has(R"((?:[^.]\.|:|-th)$)", text) &&
+               text.size() < kLongestFormula)
+          text += ' ' + words_[++at];
         const Match parts = match(R"((.*?(?:\.\.\.)?)((?:-(?:th|st|nd|rd|bit))?[.,;:]?))", text);
         text = concat("$", restored(is_doubled_ ? without_copies(parts[1]) : parts[1]), "$", parts[2]);
       }
@@ -89,20 +99,25 @@ class FormulaMarker {
     if (is_doubled_ && word.size() == 2 && word[0] == word[1]) return true;
     // "a" is a name, not an article, where no noun follows it.
     if (word == "a" || word == "A") {
-      return word != words_[at] || at + 1 == words_.size() || has(R"(^(?:(?:and|or|is|of|are|[A-Z])[,.]?$|[^\w"'`]))", words_[at + 1]);
+      return word != words_[at] || at + 1 == words_.size() ||
+             has(R"(^(?:(?:and|or|is|of|are|[A-Z])[,.]?$|[^\w"'`]))", words_[at + 1]);
     }
     return has(R"(^(?:[B-HJ-Zb-z]|[a-gi-z][ij]|[a-z]ij|n-[a-z]|[a-zA-Z][ij]?(?:,[a-zA-Z][ij]?)+)$)", word);
   }
 
   /// Each copy starts and ends at a blank, a comma or a bracket.
   std::string without_copies(const std::string& text) {
-    const auto is_edge = [&](size_t at) { return std::string_view(" ,;()").find(text[at]) != std::string_view::npos; };
+    const auto is_edge = [&](size_t at) {
+      return std::string_view(" ,;()").find(text[at]) != std::string_view::npos;
+    };
     std::string out;
     for (size_t begin = 0; begin < text.size();) {
       std::optional<std::string> copy;
       size_t end = text.size();
       for (; end > begin && (begin == 0 || is_edge(begin - 1)) && text[begin] != ' '; --end) {
-        if ((end == text.size() || is_edge(end)) && --tries_ > 0 && (copy = single_copy(text.substr(begin, end - begin)))) break;
+        if ((end == text.size() || is_edge(end)) && --tries_ > 0 &&
+            (copy = single_copy(text.substr(begin, end - begin))))
+          break;
       }
       out += copy ? *copy : text.substr(begin, 1);
       begin = copy ? end : begin + 1;
@@ -115,12 +130,15 @@ class FormulaMarker {
     for (const FlatPower& power : kFlatPowers) {
       if (has_powers) break;
       for (const Match& found : search_all(power.pattern, formula)) {
-        if (!power.is_certain) doubts_.push_back(concat(found[2], found[3], " is ", found[2], "^", found[3], ", flattened by copying"));
+        if (!power.is_certain)
+          doubts_.push_back(
+              concat(found[2], found[3], " is ", found[2], "^", found[3], ", flattened by copying"));
       }
       formula = replace(power.pattern, formula, R"(\1\2^{\3})");
     }
     if (formula.find('_') != std::string::npos) return formula;
-    formula = replace(R"(((?:…|⋯|\.\.\.) ?(?:,|<|≤|\+)? ?[a-zA-Z])((?:i,)?\d?[a-zA-Z](?:(?:−|-|\+)\d)?)\b)", formula, R"(\1_{\2})");
+    formula = replace(R"(((?:…|⋯|\.\.\.) ?(?:,|<|≤|\+)? ?[a-zA-Z])((?:i,)?\d?[a-zA-Z](?:(?:−|-|\+)\d)?)\b)",
+                      formula, R"(\1_{\2})");
     formula = replace(R"(\b([a-zA-Z])(i,j|i,\d)\b)", formula, R"(\1_{\2})");
     return replace(R"((^|[^\\A-Za-z])([a-zA-Z])(ij|i\+1|i−1|[ij]|\d)\b)", formula, R"(\1\2_{\3})");
   }
@@ -134,7 +152,9 @@ class FormulaMarker {
 }  // namespace
 
 void mark_formulas(Blocks& blocks) {
-  const auto shows_copies = [](const Block& block) { return has(R"(\b(?:nn|tt|NN)\b|(?:≤|⩽)\S+ ?\\le|\\le[^(]*\S(?:≤|⩽))", block.text); };
+  const auto shows_copies = [](const Block& block) {
+    return has(R"(\b(?:nn|tt|NN)\b|(?:≤|⩽)\S+ ?\\le|\\le[^(]*\S(?:≤|⩽))", block.text);
+  };
   const bool is_doubled = std::any_of(blocks.begin(), blocks.end(), shows_copies);
   size_t size = 0;
   for (Block& block : blocks) {

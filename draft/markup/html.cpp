@@ -20,14 +20,17 @@ std::string_view attribute(const xmlNode* node, std::string_view name) {
 }
 
 bool is_among(std::string_view word, std::string_view list) {
-  for (size_t at = list.find(word); at != std::string_view::npos && !word.empty(); at = list.find(word, at + 1)) {
+  for (size_t at = list.find(word); at != std::string_view::npos && !word.empty();
+       at = list.find(word, at + 1)) {
     const size_t end = at + word.size();
     if ((at == 0 || is_blank(list[at - 1])) && (end == list.size() || is_blank(list[end]))) return true;
   }
   return false;
 }
 
-bool has_class(const xmlNode* node, std::string_view name) { return is_among(name, attribute(node, "class")); }
+bool has_class(const xmlNode* node, std::string_view name) {
+  return is_among(name, attribute(node, "class"));
+}
 
 /// The first element below `node` for which `wanted` holds. libxml2 limits the depth.
 template <class Test>
@@ -68,11 +71,13 @@ class PageReader {
   Blocks read(const xmlNode* document) {
     has_english_ = find_element(document, [](const xmlNode* node) { return has_class(node, "lang-en"); });
     const xmlNode* part = find_element(document, [](const xmlNode* node) {
-      return has_class(node, "problem-statement") || has_class(node, "problembody") || attribute(node, "id") == "task-statement";
+      return has_class(node, "problem-statement") || has_class(node, "problembody") ||
+             attribute(node, "id") == "task-statement";
     });
     if (part) {
       const std::string page = join(words_of(content_of(xmlDocGetRootElement(document->doc))), " ");
-      const Match limits = search(R"((?i)(?:cpu )?time limit:? ?[\d.]+ ?\w+[ /]*memory limit:? ?\d+ ?\w+)", page);
+      const Match limits =
+          search(R"((?i)(?:cpu )?time limit:? ?[\d.]+ ?\w+[ /]*memory limit:? ?\d+ ?\w+)", page);
       if (limits) blocks_.push_back({.text = limits[0]});
     }
     visit_children(part ? part : document);
@@ -101,8 +106,10 @@ class PageReader {
 
   bool visit_inline(const xmlNode* node) {
     const std::string_view tag = view_of(node->name);
-    if (is_among(tag, "var x-equation script math mjx-container") || has_class(node, "katex") || has_class(node, "tex-span")) {
-      const xmlNode* source = find_element(node, [](const xmlNode* inner) { return view_of(inner->name) == "annotation"; });
+    if (is_among(tag, "var x-equation script math mjx-container") || has_class(node, "katex") ||
+        has_class(node, "tex-span")) {
+      const xmlNode* source =
+          find_element(node, [](const xmlNode* inner) { return view_of(inner->name) == "annotation"; });
       text_ += concat("$", replace(R"(\$|\\[()]|\n)", content_of(source ? source : node), " "), "$");
     } else if (!verbatim_ && (is_among(tag, "code tt kbd samp") || has_class(node, "tex-font-style-tt"))) {
       const std::string code = content_of(node);
@@ -119,14 +126,17 @@ class PageReader {
 
   void visit_block(const xmlNode* node) {
     const std::string_view tag = view_of(node->name);
-    const bool is_heading = is_among(tag, "h1 h2 h3 h4 h5 h6") || has_class(node, "section-title") || has_class(node, "title");
+    const bool is_heading =
+        is_among(tag, "h1 h2 h3 h4 h5 h6") || has_class(node, "section-title") || has_class(node, "title");
     const bool is_list = tag == "ul" || tag == "ol";
-    if (!is_heading && !is_list && !is_among(tag, "p div pre blockquote li section table tr td th center details summary dt dd")) {
+    if (!is_heading && !is_list &&
+        !is_among(tag, "p div pre blockquote li section table tr td th center details summary dt dd")) {
       visit_children(node);
     } else if (verbatim_) {
       visit_children(node);
       if (!text_.ends_with('\n')) text_ += '\n';
-    } else if (tag == "pre" || (tag == "blockquote" && !has(R"([a-z]{2} [a-z]{2,} [a-z])", content_of(node)))) {
+    } else if (tag == "pre" ||
+               (tag == "blockquote" && !has(R"([a-z]{2} [a-z]{2,} [a-z])", content_of(node)))) {
       visit_verbatim(node);
     } else {
       end_block();
@@ -145,7 +155,8 @@ class PageReader {
     verbatim_ = true;
     visit_children(node);
     verbatim_ = false;
-    const xmlNode* code = find_element(node, [](const xmlNode* inner) { return view_of(inner->name) == "code"; });
+    const xmlNode* code =
+        find_element(node, [](const xmlNode* inner) { return view_of(inner->name) == "code"; });
     const std::string label = code ? replace("^language-", std::string(attribute(code, "class")), "") : "";
     blocks_.push_back({Block::Kind::verbatim, std::exchange(text_, ""), label, depth_});
   }
@@ -167,7 +178,8 @@ class PageReader {
 }  // namespace
 
 Blocks read_html(std::string_view text) {
-  constexpr int kOptions = HTML_PARSE_RECOVER | HTML_PARSE_NOERROR | HTML_PARSE_NOWARNING | HTML_PARSE_NONET | HTML_PARSE_IGNORE_ENC;
+  constexpr int kOptions = HTML_PARSE_RECOVER | HTML_PARSE_NOERROR | HTML_PARSE_NOWARNING | HTML_PARSE_NONET |
+                           HTML_PARSE_IGNORE_ENC;
   const std::unique_ptr<xmlDoc, void (*)(xmlDoc*)> document(
       htmlReadMemory(text.data(), static_cast<int>(text.size()), nullptr, "UTF-8", kOptions), xmlFreeDoc);
   if (!document || !xmlDocGetRootElement(document.get())) return {};
@@ -177,7 +189,9 @@ Blocks read_html(std::string_view text) {
 Blocks read_markdown(std::string_view text) {
   const std::string source = replace_text(text, "$$$", "$");
   std::string page;
-  const auto append = [](const MD_CHAR* part, MD_SIZE size, void* out) { static_cast<std::string*>(out)->append(part, size); };
+  const auto append = [](const MD_CHAR* part, MD_SIZE size, void* out) {
+    static_cast<std::string*>(out)->append(part, size);
+  };
   md_html(source.data(), source.size(), append, &page, MD_FLAG_LATEXMATHSPANS | MD_FLAG_TABLES, 0);
   return read_html(page);
 }

@@ -9,12 +9,15 @@ namespace {
 constexpr std::pair<const char*, const char*> kLatexRewrites[] = {
     {R"((?m)(^|[^\\])%.*$)", R"(\1)"},
     {R"((?s)\A.*\\begin\{document\})", ""},
-    {R"(\\begin\{problem\}\s*\{[^{}]*\}\s*\{[^{}]*\}\s*\{[^{}]*\}\s*\{([^{}]*)\}\s*\{([^{}]*)\})", "time limit \\1, memory limit \\2\n\n"},
+    {R"(\\begin\{problem\}\s*\{[^{}]*\}\s*\{[^{}]*\}\s*\{[^{}]*\}\s*\{([^{}]*)\}\s*\{([^{}]*)\})",
+     "time limit \\1, memory limit \\2\n\n"},
     {R"(\\(?:(?:sub)*section|paragraph)\*?\{([^{}]*)\})", "\n\n## \\1\n\n"},
-    {R"(\\(?:(Input|Output)File|(Examples?|Notes?|Interaction|Constraints)\b|begin\{(Input|Output|Interaction)\}))", "\n\n## \\1\\2\\3\n\n"},
+    {R"(\\(?:(Input|Output)File|(Examples?|Notes?|Interaction|Constraints)\b|begin\{(Input|Output|Interaction)\}))",
+     "\n\n## \\1\\2\\3\n\n"},
     {R"(\\item\b)", "\n\n* "},
     {R"(\\(?:begin|end)\{\w+\*?\})", "\n\n"},
-    {R"(\\(?:includegraphics|illustration|problemname|label|usepackage|exmpfile)(?:\[[^\]]*\])?(?:\{[^{}]*\})*)", ""},
+    {R"(\\(?:includegraphics|illustration|problemname|label|usepackage|exmpfile)(?:\[[^\]]*\])?(?:\{[^{}]*\})*)",
+     ""},
     {R"(``|''|<<|>>)", "\""},
     {R"(`(\\?[^`'\s]+)')", R"('\1')"},
     {R"(\\(?:texttt|t|tt)\{\\?([^{}$]*)\}|\\verb\|([^|]*)\|)", R"(`\1\2`)"},
@@ -42,7 +45,8 @@ void add_paragraphs(std::string text, Blocks& blocks) {
 Blocks read_latex(std::string_view text) {
   Blocks blocks;
   size_t at = 0;
-  const char* const kept_as_is = R"((?s)\\begin\{(?:verbatim|lstlisting|alltt)\}(.*?)\\end\{(?:verbatim|lstlisting|alltt)\}|\\exmp\s*\{([^{}]*)\}%?\s*\{([^{}]*)\})";
+  const char* const kept_as_is =
+      R"((?s)\\begin\{(?:verbatim|lstlisting|alltt)\}(.*?)\\end\{(?:verbatim|lstlisting|alltt)\}|\\exmp\s*\{([^{}]*)\}%?\s*\{([^{}]*)\})";
   for (const Match& found : search_all(kept_as_is, text)) {
     add_paragraphs(std::string(text.substr(at, found.begin - at)), blocks);
     at = found.end;

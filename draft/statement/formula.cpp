@@ -6,26 +6,99 @@ namespace lockstep::draft {
 namespace {
 
 constexpr std::pair<std::string_view, std::string_view> kSigns[] = {
-    {"≤", "<="}, {"≦", "<="}, {"⩽", "<="}, {"≥", ">="}, {"≧", ">="}, {"⩾", ">="}, {"≠", "!="}, {"×", "*"},
-    {"·", "*"}, {"⋅", "*"}, {"−", "-"}, {"–", "-"}, {"…", "..."}, {"⋯", "..."}, {"⋮", "..."}, {"∈", "@"},
-    {"∣", "|"}, {"∑", "\\sum "}, {"′", "'"}, {"\u00a0", " "}, {"\u2009", " "}, {"\u2005", " "}, {"\u200b", ""},
-    {"\u2061", ""}, {"\u2062", ""}, {"，", ","}, {"＜", "<"},
+    {"≤", "<="},    {"≦", "<="},     {"⩽", "<="},     {"≥", ">="},     {"≧", ">="},    {"⩾", ">="},
+    {"≠", "!="},    {"×", "*"},      {"·", "*"},      {"⋅", "*"},      {"−", "-"},     {"–", "-"},
+    {"…", "..."},   {"⋯", "..."},    {"⋮", "..."},    {"∈", "@"},      {"∣", "|"},     {"∑", "\\sum "},
+    {"′", "'"},     {"\u00a0", " "}, {"\u2009", " "}, {"\u2005", " "}, {"\u200b", ""}, {"\u2061", ""},
+    {"\u2062", ""}, {"，", ","},     {"＜", "<"},
 };
 
 const std::map<std::string_view, std::string_view> kCommands = {
-    {"le", "<="}, {"leq", "<="}, {"leqq", "<="}, {"leqslant", "<="}, {"ge", ">="}, {"geq", ">="}, {"geqq", ">="},
-    {"geqslant", ">="}, {"lt", "<"}, {"gt", ">"}, {"ne", "!="}, {"neq", "!="}, {"not", "!"}, {"times", "*"},
-    {"cdot", "*"}, {"dots", "..."}, {"ldots", "..."}, {"cdots", "..."}, {"vdots", "..."}, {"dotsc", "..."},
-    {"dotsb", "..."}, {"ddots", "..."}, {"in", "@"}, {"lvert", "|"}, {"rvert", "|"}, {"vert", "|"}, {"mid", "|"},
-    {"lbrace", "{"}, {"rbrace", "}"}, {"{", "{"}, {"}", "}"}, {"min", " min"}, {"max", " max"}, {"gcd", " gcd"},
-    {"lfloor", " floor("}, {"rfloor", ")"}, {"bmod", "%"}, {"mod", "%"}, {"%", "%"}, {"#", "#"}, {"_", ""},
-    {"left", ""}, {"right", ""}, {"big", ""}, {"bigl", ""}, {"bigr", ""}, {"Big", ""}, {"displaystyle", ""},
-    {"textstyle", ""}, {"limits", ""}, {"rm", ""}, {"bf", ""}, {"it", ""}, {"!", ""}, {",", " "}, {";", " "},
-    {":", " "}, {" ", " "}, {"\\", " "}, {"quad", " "}, {"qquad", " "}, {"space", " "}, {"enspace", " "},
-    {"text", ""}, {"textrm", ""}, {"textit", ""}, {"textbf", ""}, {"texttt", ""}, {"mathrm", ""}, {"mathit", ""},
-    {"mathbf", ""}, {"mathtt", ""}, {"mathsf", ""}, {"boldsymbol", ""}, {"bm", ""}, {"operatorname", ""},
-    {"underline", ""}, {"ell", "l"}, {"alpha", "alpha"}, {"beta", "beta"}, {"theta", "theta"}, {"prime", "'"},
-    {"lambda", "lambda"}, {"delta", "delta"}, {"pi", "pi"},
+    {"le", "<="},
+    {"leq", "<="},
+    {"leqq", "<="},
+    {"leqslant", "<="},
+    {"ge", ">="},
+    {"geq", ">="},
+    {"geqq", ">="},
+    {"geqslant", ">="},
+    {"lt", "<"},
+    {"gt", ">"},
+    {"ne", "!="},
+    {"neq", "!="},
+    {"not", "!"},
+    {"times", "*"},
+    {"cdot", "*"},
+    {"dots", "..."},
+    {"ldots", "..."},
+    {"cdots", "..."},
+    {"vdots", "..."},
+    {"dotsc", "..."},
+    {"dotsb", "..."},
+    {"ddots", "..."},
+    {"in", "@"},
+    {"lvert", "|"},
+    {"rvert", "|"},
+    {"vert", "|"},
+    {"mid", "|"},
+    {"lbrace", "{"},
+    {"rbrace", "}"},
+    {"{", "{"},
+    {"}", "}"},
+    {"min", " min"},
+    {"max", " max"},
+    {"gcd", " gcd"},
+    {"lfloor", " floor("},
+    {"rfloor", ")"},
+    {"bmod", "%"},
+    {"mod", "%"},
+    {"%", "%"},
+    {"#", "#"},
+    {"_", ""},
+    {"left", ""},
+    {"right", ""},
+    {"big", ""},
+    {"bigl", ""},
+    {"bigr", ""},
+    {"Big", ""},
+    {"displaystyle", ""},
+    {"textstyle", ""},
+    {"limits", ""},
+    {"rm", ""},
+    {"bf", ""},
+    {"it", ""},
+    {"!", ""},
+    {",", " "},
+    {";", " "},
+    {":", " "},
+    {" ", " "},
+    {"\\", " "},
+    {"quad", " "},
+    {"qquad", " "},
+    {"space", " "},
+    {"enspace", " "},
+    {"text", ""},
+    {"textrm", ""},
+    {"textit", ""},
+    {"textbf", ""},
+    {"texttt", ""},
+    {"mathrm", ""},
+    {"mathit", ""},
+    {"mathbf", ""},
+    {"mathtt", ""},
+    {"mathsf", ""},
+    {"boldsymbol", ""},
+    {"bm", ""},
+    {"operatorname", ""},
+    {"underline", ""},
+    {"ell", "l"},
+    {"alpha", "alpha"},
+    {"beta", "beta"},
+    {"theta", "theta"},
+    {"prime", "'"},
+    {"lambda", "lambda"},
+    {"delta", "delta"},
+    {"pi", "pi"},
 };
 
 /// Turns TeX's commands and groups into plain signs, and leaves the blanks.
@@ -62,7 +135,8 @@ class TexReader {
 
   static std::string power(const std::string& exponent) {
     if (exponent == "'") return exponent;
-    return is_integer(exponent) || exponent.size() == 1 ? concat("^", exponent, "\t") : concat("^(", exponent, ")");
+    return is_integer(exponent) || exponent.size() == 1 ? concat("^", exponent, "\t")
+                                                        : concat("^(", exponent, ")");
   }
 
   std::string command(int depth) {
@@ -70,14 +144,17 @@ class TexReader {
     while (at_ < text_.size() && is_letter(text_[at_])) ++at_;
     if (at_ == begin && at_ < text_.size()) ++at_;
     const std::string_view name = text_.substr(begin, at_ - begin);
-    if (name == "hspace" || name == "color" || name == "textcolor" || name == "phantom") return argument(depth), " ";
+    if (name == "hspace" || name == "color" || name == "textcolor" || name == "phantom")
+      return argument(depth), " ";
     if (name != "frac" && name != "dfrac" && name != "tfrac") {
       const auto known = kCommands.find(name);
       return known == kCommands.end() ? concat("\\", name, " ") : std::string(known->second);
     }
     const auto part = [&] {
       const std::string text = argument(depth);
-      return text.find_first_of("+-") == std::string::npos || match(R"([^(+-]*\([^()]*\))", text) ? text : concat("(", text, ")");
+      return text.find_first_of("+-") == std::string::npos || match(R"([^(+-]*\([^()]*\))", text)
+                 ? text
+                 : concat("(", text, ")");
     };
     const std::string above = part();
     const std::string below = part();
@@ -102,7 +179,9 @@ std::string normal_formula(std::string_view tex) {
   std::string out;
   for (const std::string& word : words_of(text)) {
     const auto is_name_part = [](char c) { return is_letter(c) || is_digit(c); };
-    if (!out.empty() && (is_name_part(out.back()) || out.back() == '}' || out.back() == '\'') && is_name_part(word[0])) out += ' ';
+    if (!out.empty() && (is_name_part(out.back()) || out.back() == '}' || out.back() == '\'') &&
+        is_name_part(word[0]))
+      out += ' ';
     out += word;
   }
   out = replace(R"((min|max)\{([^{}]*(?:\{[^{}]*\}[^{}]*)*)\})", out, R"(\1(\2))");
@@ -128,7 +207,8 @@ Symbol symbol_of(std::string_view formula) {
 }
 
 std::string formula_of_number(std::string_view number) {
-  constexpr std::string_view kWords[] = {"zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"};
+  constexpr std::string_view kWords[] = {"zero", "one",   "two",   "three", "four", "five",
+                                         "six",  "seven", "eight", "nine",  "ten"};
   for (size_t value = 0; value < std::size(kWords); ++value) {
     if (number == kWords[value]) return std::to_string(value);
   }

@@ -40,10 +40,8 @@ constexpr Spelling kWordings[] = {
 };
 
 constexpr Spelling kJoints[] = {
-    {R"(\s+)", " "},
-    {R"(\$ ?-? ?(?:th|st|nd|rd)\b)", "$-th"},
-    {R"( ([,;:)]))", R"(\1)"},
-    {R"(\( )", "("},
+    {R"(\s+)", " "},           {R"(\$ ?-? ?(?:th|st|nd|rd)\b)", "$-th"},
+    {R"( ([,;:)]))", R"(\1)"}, {R"(\( )", "("},
     {R"(^ |[ .:;,]+$)", ""},
 };
 
@@ -85,17 +83,22 @@ std::string formula_in_text(std::string formula) {
     const std::string before = replace(",$", formula.substr(0, open), "");
     return concat(before.empty() ? "" : formula_in_text(before), " ($", remark, "$)", after);
   }
-  if (const Match implied = match(R"((.+)\\(?:to|[rR]ightarrow|implies|Longrightarrow) ?(.+))", formula); implied && has_relation(implied[1])) {
+  if (const Match implied = match(R"((.+)\\(?:to|[rR]ightarrow|implies|Longrightarrow) ?(.+))", formula);
+      implied && has_relation(implied[1])) {
     return concat("if $", implied[1], "$ then $", implied[2], "$", after);
   }
-  if (formula.starts_with('(') && closing(formula, 0) == std::string::npos) return concat("($", formula.substr(1), "$", after);
-  if (formula.ends_with(')') && formula.find('(') == std::string::npos) return concat("$", formula.substr(0, formula.size() - 1), "$)", after);
+  if (formula.starts_with('(') && closing(formula, 0) == std::string::npos)
+    return concat("($", formula.substr(1), "$", after);
+  if (formula.ends_with(')') && formula.find('(') == std::string::npos)
+    return concat("$", formula.substr(0, formula.size() - 1), "$)", after);
   return formula.empty() ? after : concat("$", formula, "$", after);
 }
 
 /// "$a$, $b$ and $c$" becomes "$a,b,c$", and a formula that was typeset in pieces becomes one.
 std::string join_formulas(const std::string& text) {
-  const auto is_name = [](const std::string& formula) { return !has_relation(formula) && has(R"(^[A-Za-z(.])", formula); };
+  const auto is_name = [](const std::string& formula) {
+    return !has_relation(formula) && has(R"(^[A-Za-z(.])", formula);
+  };
   std::vector<Stretch> all;
   std::vector<Stretch> parts = stretches_of(text);
   for (size_t i = 0; i < parts.size(); ++i) {
@@ -107,17 +110,25 @@ std::string join_formulas(const std::string& text) {
     }
     const std::string gap = has_gap ? trim(all.back().text) : "";
     std::string& before = all[all.size() - 1 - has_gap].text;
-    const bool counts = i + 1 < parts.size() && has(R"(^(?:-th| (?:distinct |positive |space-separated )?(?:integers|numbers|characters|lines)\b))", parts[i + 1].text);
-    const bool is_bound = all.size() > 2 && has("(?:between|length|size|most|than) $", all[all.size() - 3].text);
+    const bool counts =
+        i + 1 < parts.size() &&
+        has(R"(^(?:-th| (?:distinct |positive |space-separated )?(?:integers|numbers|characters|lines)\b))",
+            parts[i + 1].text);
+    const bool is_bound =
+        all.size() > 2 && has("(?:between|length|size|most|than) $", all[all.size() - 3].text);
     if (is_integer(gap) && before.ends_with(',')) {
       before += gap + part.text;
-    } else if (gap.empty() && (has("[<>=,(]$", before) || has("^[<>=)]", part.text) || before.ends_with("...") || part.text.starts_with("..."))) {
+    } else if (gap.empty() && (has("[<>=,(]$", before) || has("^[<>=)]", part.text) ||
+                               before.ends_with("...") || part.text.starts_with("..."))) {
       before += part.text;
-    } else if (has(R"(^\d(?:,\d)*$)", before) && gap == "," && has(R"(^(?:\d$|\.\.\.))", part.text) && i + 2 < parts.size() && concat(part.text, parts[i + 2].text).find("...") != std::string::npos) {
+    } else if (has(R"(^\d(?:,\d)*$)", before) && gap == "," && has(R"(^(?:\d$|\.\.\.))", part.text) &&
+               i + 2 < parts.size() &&
+               concat(part.text, parts[i + 2].text).find("...") != std::string::npos) {
       before += "," + part.text;
     } else if (before.ends_with("...") && gap == ",") {
       before += "," + part.text;
-    } else if (is_name(before) && is_name(part.text) && !counts && !is_bound && match(R"(,|,? ?and|,? ?\.\.\. ?,?(?: and)?)", gap)) {
+    } else if (is_name(before) && is_name(part.text) && !counts && !is_bound &&
+               match(R"(,|,? ?and|,? ?\.\.\. ?,?(?: and)?)", gap)) {
       before += concat(gap.find("...") == std::string::npos ? "," : ",...,", part.text);
     } else {
       all.push_back(part);
@@ -139,11 +150,13 @@ std::string normal_text(const std::string& shown) {
     } else if (part.mark == '`') {
       text += concat("`", part.text, "`");
     } else {
-      const std::string quoted = replace(R"re("([^" ]+)"|\B'([^' ]+)'\B|\b([B-HJ-Z]|A\b[,)])\b)re", part.text, R"(`\1\2\3`)");
+      const std::string quoted =
+          replace(R"re("([^" ]+)"|\B'([^' ]+)'\B|\b([B-HJ-Z]|A\b[,)])\b)re", part.text, R"(`\1\2\3`)");
       for (Stretch inner : stretches_of(quoted)) {
         if (inner.mark == 0) {
           inner.text = lower(inner.text);
-          for (const Spelling& wording : kWordings) inner.text = replace(wording.pattern, inner.text, wording.with);
+          for (const Spelling& wording : kWordings)
+            inner.text = replace(wording.pattern, inner.text, wording.with);
         }
         text += inner.mark == 0 ? inner.text : concat("`", inner.text, "`");
       }
@@ -156,7 +169,8 @@ std::string normal_text(const std::string& shown) {
 bool ends_sentence(std::string_view text, size_t at) {
   const std::string_view before = text.substr(at - std::min<size_t>(at, 6), std::min<size_t>(at, 6));
   if (text[at] != '.' && text[at] != '?' && text[at] != '!') return false;
-  if (at + 1 < text.size() && text[at + 1] != ' ' && !has(R"(^[A-Z][a-z])", text.substr(at + 1, 2))) return false;
+  if (at + 1 < text.size() && text[at + 1] != ' ' && !has(R"(^[A-Z][a-z])", text.substr(at + 1, 2)))
+    return false;
   return !has(R"((?:\.\.|\b[ie]\. ?[eg]|\betc|\bresp|\bMrs?|\bDr)$)", before);
 }
 

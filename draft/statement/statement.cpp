@@ -7,7 +7,8 @@ namespace {
 
 std::string sample_text(std::string verbatim) {
   // Markdown that was made from a page keeps these inside its fences.
-  if (!has("[<>]", verbatim)) verbatim = replace("&(?:amp;)?gt;", replace("&(?:amp;)?lt;", verbatim, "<"), ">");
+  if (!has("[<>]", verbatim))
+    verbatim = replace("&(?:amp;)?gt;", replace("&(?:amp;)?lt;", verbatim, "<"), ">");
   std::string text;
   for (const std::string& line : split(replace_text(verbatim, "\u00a0", " "), '\n')) {
     if (!text.empty() || !trim(line).empty()) text += line.substr(0, line.find_last_not_of(" \t") + 1) + '\n';
@@ -43,6 +44,8 @@ class StatementReader {
     if (among_samples_ && next == Section::input) next = Section::sample_input;
     if (among_samples_ && next == Section::output) next = Section::sample_output;
     among_samples_ = is_sample || next == Section::sample_input || next == Section::sample_output;
+    // In a table, both titles stand before both blocks.
+    if (section_ == Section::sample_input && next == Section::sample_output) next = Section::samples;
     // Some archives hold each section twice.
     if (next != section_ && seen_.contains(next) && (next == Section::input || next == Section::output)) {
       std::erase_if(statement_.sentences, [&](const Sentence& sentence) { return sentence.section == next; });
@@ -81,7 +84,8 @@ class StatementReader {
 
   void add_paragraph(const Block& block) {
     // Markdown that was made from a page may have a list's first item on its parent's line.
-    if (const Match nested = block.depth > 0 && block.depth < 3 ? match("(.*?[,:])- - (.*)", block.text) : Match()) {
+    if (const Match nested =
+            block.depth > 0 && block.depth < 3 ? match("(.*?[,:])- - (.*)", block.text) : Match()) {
       add_paragraph({.text = nested[1], .depth = block.depth});
       return add_paragraph({.text = nested[2], .depth = block.depth + 1});
     }
