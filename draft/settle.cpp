@@ -12,6 +12,11 @@ namespace {
 
 using Conditions = std::vector<Condition>;
 
+/// The work of checking candidates, in bytes of samples read. Past the limit, what is unchecked counts as
+/// failed.
+constexpr size_t kMostWork = 8 * kMostSampleBytes;
+constexpr size_t kWorkPerCondition = 2000;
+
 std::optional<spec::Spec> parsed(const std::string& text) {
   try {
     return spec::Spec::parse(text);
@@ -23,7 +28,8 @@ std::optional<spec::Spec> parsed(const std::string& text) {
 bool reads_all(const spec::Spec& spec, const std::vector<Sample>& samples) {
   spec::Reader reader(spec);
   spec::Case input;
-  return std::all_of(samples.begin(), samples.end(), [&](const Sample& sample) { return reader.try_read(sample.input, input); });
+  return std::all_of(samples.begin(), samples.end(),
+                     [&](const Sample& sample) { return reader.try_read(sample.input, input); });
 }
 
 /// Generator::generate would go on to full size for a spec that has no small case.
@@ -46,48 +52,34 @@ bool has_small_case(const spec::Spec& spec) {
   return false;
 }
 
-/// "1 <= n" and "n <= 10" become one chain, and a bound that a chain repeats goes.
-void tidy(Conditions& conditions) {
-  for (size_t i = 0; i + 1 < conditions.size(); ++i) {
-    const Match lower = match(R"(\S+ <= (\w+))", conditions[i].text);
-    Condition& next = conditions[i + 1];
-    if (!lower || !conditions[i].is_guess || !next.is_guess || next.node != conditions[i].node || !next.text.starts_with(lower[1] + " <= ")) continue;
-    conditions[i].text += next.text.substr(lower[1].size());
-    conditions.erase(conditions.begin() + i + 1);
-  }
-  const Conditions all = conditions;
-  std::erase_if(conditions, [&](const Condition& condition) {
-    const Match bound = match(R"(([01]) <= (\w+(?:, \w+)*))", condition.text);
-    const Strings names = bound ? split(replace_text(bound[2], " ", ""), ',') : Strings();
-    return bound && std::all_of(names.begin(), names.end(), [&](const std::string& name) {
-      return std::any_of(all.begin(), all.end(), [&](const Condition& other) {
-        const Match chain = match(R"((\d+) <=? (.*) <=? [^<]+)", other.text);
-        return other.node == condition.node && chain && chain[1] >= bound[1] && holds(words_of(replace_text(chain[2], ",", "")), name) && !has("[-+*/|]", chain[2]);
-      });
-    });
-  });
-}
-
 class Settler {
  public:
   Settler(Reading& reading, const Fit& fit, const std::vector<Sample>& samples)
-      : reading_(reading), samples_(samples), guesses_(guesses_for(reading.layout, fit)) {}
+      : reading_(reading), samples_(samples), guesses_(guesses_for(reading.layout, fit)) {
+    if (reading.is_inferred) hunches_ = hunches_for(reading.layout, fit);
+  }
 
   bool run() {
     Conditions& stated = reading_.conditions;
     if (!works(with_types(stated)) && !works(with_guesses(stated)) && !drop_obstacles()) return false;
+    follow_hunches();
     Conditions all = fewest_guesses(stated);
     if (!generates(all)) drop_unbuildable(all);
-    tidy(all);
-    stated = std::move(all);
+    stated = all;
+    tidy(stated);
+    if (!accepts(write_lines(reading_.layout, stated), samples_)) stated = std::move(all);
     return true;
   }
 
  private:
-  std::optional<spec::Spec> compile(const Conditions& conditions) const { return parsed(write_lines(reading_.layout, conditions)); }
+  std::optional<spec::Spec> compile(const Conditions& conditions) const {
+    return parsed(write_lines(reading_.layout, conditions));
+  }
 
   bool works(const Conditions& conditions) {
-    if (--tries_ < 0) return false;
+    if (work_ > kMostWork) return false;
+    work_ += kWorkPerCondition * (conditions.size() + 1);
+    for (const Sample& sample : samples_) work_ += sample.input.size();
     const auto spec = compile(conditions);
     return spec && reads_all(*spec, samples_);
   }
@@ -101,7 +93,8 @@ class Settler {
     Conditions all = stated;
     for (const Condition& guess : guesses_) {
       const auto gives_it = [&](const Condition& condition) { return condition.typed == guess.typed; };
-      if (guess.typed == kNone ? bounds : std::none_of(stated.begin(), stated.end(), gives_it)) all.push_back(guess);
+      if (guess.typed == kNone ? bounds : std::none_of(stated.begin(), stated.end(), gives_it))
+        all.push_back(guess);
     }
     return all;
   }
@@ -115,7 +108,8 @@ class Settler {
     std::vector<int> sentences;
     for (const Condition& condition : reading_.conditions) {
       if (condition.sentence == kNone) kept.push_back(condition);
-      if (condition.sentence != kNone && !holds(sentences, condition.sentence)) sentences.push_back(condition.sentence);
+      if (condition.sentence != kNone && !holds(sentences, condition.sentence))
+        sentences.push_back(condition.sentence);
     }
     if (!works(with_guesses(kept))) return false;
     for (const int sentence : sentences) {
@@ -131,11 +125,20 @@ class Settler {
     return true;
   }
 
+  void follow_hunches() {
+    Conditions& stated = reading_.conditions;
+    for (const Condition& hunch : hunches_) {
+      stated.push_back(hunch);
+      if (!works(with_guesses(stated)) || !generates(with_guesses(stated))) stated.pop_back();
+    }
+  }
+
   Conditions fewest_guesses(const Conditions& stated) {
     if (Conditions typed = with_types(stated); works(typed)) return typed;
     Conditions all = with_guesses(stated);
     for (size_t at = all.size(); at-- > stated.size();) {
-      if (all[at].typed != kNone) continue;
+      // A count is never negative, but whether it may be zero is a guess.
+      if (all[at].typed != kNone || (reading_.is_inferred && has(R"(^[-\d])", all[at].text))) continue;
       Conditions fewer = all;
       fewer.erase(fewer.begin() + at);
       if (works(fewer)) all = std::move(fewer);
@@ -148,7 +151,9 @@ class Settler {
     constexpr int kMostSuspects = 6;
     int suspects = 0;
     for (size_t at = all.size(); at-- > 0 && suspects < kMostSuspects;) {
-      if (all[at].sentence == kNone || all[at].typed != kNone || has(R"(^-?[\d*^]+ <=? .* <=? )", all[at].text)) continue;
+      if (all[at].sentence == kNone || all[at].typed != kNone ||
+          has(R"(^-?[\d*^]+ <=? .* <=? )", all[at].text))
+        continue;
       ++suspects;
       Conditions fewer = all;
       fewer.erase(fewer.begin() + at);
@@ -162,12 +167,15 @@ class Settler {
   Reading& reading_;
   const std::vector<Sample>& samples_;
   Conditions guesses_;
-  int tries_ = 200;
+  Conditions hunches_;
+  size_t work_ = 0;
 };
 
 }  // namespace
 
-bool settle(Reading& reading, const Fit& fit, const std::vector<Sample>& samples) { return Settler(reading, fit, samples).run(); }
+bool settle(Reading& reading, const Fit& fit, const std::vector<Sample>& samples) {
+  return Settler(reading, fit, samples).run();
+}
 
 bool accepts(const std::string& spec, const std::vector<Sample>& samples) {
   const auto compiled = parsed(spec);

@@ -15,6 +15,7 @@ struct Block {
   std::string text;
   std::string label;  ///< of a verbatim block: the language of its fence, such as "input1"
   int depth = 0;      ///< how many lists it is in
+  std::vector<std::string> doubts;
 };
 
 using Blocks = std::vector<Block>;
@@ -28,12 +29,24 @@ Blocks read_latex(std::string_view text);
 /// Text as a browser copies it.
 Blocks read_plain(std::string_view text);
 
-/// Puts dollars around what looks like a formula, in a line that has no markup.
-std::string mark_formulas(std::string_view line);
+/// Puts dollars around what looks like a formula, in blocks that have no markup. Each power that it restores
+/// on a guess becomes one of the block's doubts.
+void mark_formulas(Blocks& blocks);
 /// A piece of code between backticks, with no dollar or backtick left inside.
 std::string as_code(std::string_view text);
 
-enum class Section { legend, constraints, input, output, interaction, sample_input, sample_output, samples, notes, other };
+enum class Section {
+  legend,
+  constraints,
+  input,
+  output,
+  interaction,
+  sample_input,
+  sample_output,
+  samples,
+  notes,
+  other
+};
 
 /// What a title starts, or `other`.
 Section section_titled(std::string_view title);

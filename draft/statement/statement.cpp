@@ -5,7 +5,10 @@
 namespace lockstep::draft {
 namespace {
 
-std::string sample_text(const std::string& verbatim) {
+std::string sample_text(std::string verbatim) {
+  // Markdown that was made from a page keeps these inside its fences.
+  if (!has("[<>]", verbatim))
+    verbatim = replace("&(?:amp;)?gt;", replace("&(?:amp;)?lt;", verbatim, "<"), ">");
   std::string text;
   for (const std::string& line : split(replace_text(verbatim, "\u00a0", " "), '\n')) {
     if (!text.empty() || !trim(line).empty()) text += line.substr(0, line.find_last_not_of(" \t") + 1) + '\n';
@@ -41,6 +44,8 @@ class StatementReader {
     if (among_samples_ && next == Section::input) next = Section::sample_input;
     if (among_samples_ && next == Section::output) next = Section::sample_output;
     among_samples_ = is_sample || next == Section::sample_input || next == Section::sample_output;
+    // In a table, both titles stand before both blocks.
+    if (section_ == Section::sample_input && next == Section::sample_output) next = Section::samples;
     // Some archives hold each section twice.
     if (next != section_ && seen_.contains(next) && (next == Section::input || next == Section::output)) {
       std::erase_if(statement_.sentences, [&](const Sentence& sentence) { return sentence.section == next; });
@@ -54,7 +59,7 @@ class StatementReader {
     const bool is_input = block.label.starts_with("input") || section_ == Section::sample_input;
     const bool is_output = block.label.starts_with("output") || section_ == Section::sample_output;
     const bool is_in_turn = !is_input && !is_output && section_ == Section::samples;
-    if (is_output && section_ == Section::sample_input && block.label.starts_with("output")) {
+    if (block.label.starts_with("output")) {
       add_answer(block.text);
     } else if (is_input || (is_in_turn && answered_ == samples.size())) {
       samples.push_back({"sample " + std::to_string(samples.size() + 1), sample_text(block.text), {}});
@@ -78,7 +83,19 @@ class StatementReader {
   }
 
   void add_paragraph(const Block& block) {
+    // Markdown that was made from a page may have a list's first item on its parent's line.
+    if (const Match nested =
+            block.depth > 0 && block.depth < 3 ? match("(.*?[,:])- - (.*)", block.text) : Match()) {
+      add_paragraph({.text = nested[1], .depth = block.depth});
+      return add_paragraph({.text = nested[2], .depth = block.depth + 1});
+    }
     ++paragraph_;
+    for (const std::string& doubt : block.doubts) {
+      const bool matters = section_ == Section::input || section_ == Section::constraints;
+      if (matters && !holds(statement_.doubts, doubt)) statement_.doubts.push_back(doubt);
+    }
+    // Only a guarantee matters in what explains the samples.
+    if (section_ == Section::other && !has("(?i)guarante", block.text)) return;
     for (Sentence& sentence : sentences_of(block.text)) {
       sentence.section = section_;
       sentence.paragraph = paragraph_;
