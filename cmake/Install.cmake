@@ -42,14 +42,14 @@ install(FILES cmake/lockstep-config.cmake cmake/Functions.cmake
 # The shared libraries are found by dpkg-shlibdeps. g++ builds users' programs, and the rest is what
 # find_package(lockstep) looks for and links.
 set(depends g++ librapidcheck-dev libfmt-dev libpugixml-dev libboost-program-options-dev libxxhash-dev
-            libyaml-cpp-dev libzip-dev libxml2-dev libmd4c-dev libmd4c-html0-dev libre2-dev)
+            libyaml-cpp-dev libzip-dev libxml2-dev libmd4c-dev libmd4c-html0-dev libre2-dev libevent-dev)
 if(LOCKSTEP_LIBFUZZER MATCHES "/(llvm-|clang/)([0-9]+)")
   list(APPEND depends libclang-rt-${CMAKE_MATCH_2}-dev)
 endif()
 list(JOIN depends ", " CPACK_DEBIAN_PACKAGE_DEPENDS)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "clang, llvm")
-set(CPACK_DEBIAN_PACKAGE_SUGGESTS "cmake, libgtest-dev, python3")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "cmake, gdb, libgtest-dev, python3")
 set(CPACK_DEBIAN_PACKAGE_SECTION devel)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_GENERATOR DEB)

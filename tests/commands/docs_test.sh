@@ -48,6 +48,7 @@ spec spec
 runner spec
 generators spec
 scaffold spec
+draft spec|generators
 fuzz spec|generators|runner
 testset spec|generators|runner|fuzz
 engines engines
