@@ -18,6 +18,15 @@ bool within(std::string_view expected, std::string_view actual, double tolerance
          std::abs(*wanted - *given) <= tolerance * std::max(1.0, std::abs(*wanted)) * (1 + 1e-9);
 }
 
+bool within_either(std::string_view expected, std::string_view actual, const Matching& matching) {
+  if (!matching.absolute_error && !matching.relative_error) return false;
+  const std::optional<double> wanted = finite_number(expected);
+  const std::optional<double> given = finite_number(actual);
+  return wanted && given &&
+         std::abs(*wanted - *given) <= std::max(matching.absolute_error.value_or(0),
+                                                matching.relative_error.value_or(0) * std::abs(*wanted));
+}
+
 std::string shortened(std::string_view token) {
   constexpr std::size_t kMaxBytes = 200;
   return token.size() <= kMaxBytes ? std::string(token) : std::string(token.substr(0, kMaxBytes)) + "...";
@@ -58,7 +67,8 @@ std::optional<double> finite_number(std::string_view token) {
 bool tokens_match(std::string_view expected, std::string_view actual, const Matching& matching) {
   return expected == actual ||
          (matching.ignore_case && std::ranges::equal(expected, actual, {}, lower_case, lower_case)) ||
-         (matching.tolerance > 0 && within(expected, actual, matching.tolerance));
+         (matching.tolerance > 0 && within(expected, actual, matching.tolerance)) ||
+         within_either(expected, actual, matching);
 }
 
 std::optional<Difference> compare_tokens(std::string_view expected, std::string_view actual,

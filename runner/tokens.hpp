@@ -18,6 +18,9 @@ struct Matching {
   double tolerance = 0;  // two numbers match if their absolute or relative error is within it
   bool ignore_case = false;
   Layout layout = Layout::tokens;
+  // Numbers also match within either of these, where a judge sets the two apart.
+  std::optional<double> absolute_error;
+  std::optional<double> relative_error;
 };
 
 struct Difference {
