@@ -11,6 +11,13 @@ void want(std::vector<runner::BuildJob>& jobs, const runner::Program& program, r
 
 }  // namespace
 
+std::vector<runner::ValidatorCall> Setup::validators() const {
+  if (!validator) return {};
+  std::vector<runner::ValidatorCall> calls = further_validators;
+  calls.insert(calls.begin(), {*validator, validator_args});
+  return calls;
+}
+
 void Setup::build() const {
   std::vector<runner::BuildJob> jobs;
   jobs.reserve(engines.size());

@@ -30,6 +30,8 @@ struct Setup {
   std::optional<runner::Program> checker;
   std::optional<runner::Program> interactor;
   std::optional<runner::Program> validator;
+  std::vector<std::string> validator_args;
+  std::vector<runner::ValidatorCall> further_validators;  ///< asked only beside `validator`
   std::optional<runner::Program> generator;
   /// Set if the engine is a library's pair, which compares its two sides itself and prints a pair_report().
   /// It gives a case's calls without running them, to show beside a crash or a hang.
@@ -71,6 +73,7 @@ struct Setup {
   runner::Limits lenient(double seconds) const {
     return {seconds, std::max<uint64_t>(limits.memory_bytes, uint64_t{2} << 30), limits.output_bytes, true};
   }
+  std::vector<runner::ValidatorCall> validators() const;
   /// Builds every program's plain variant, on all cores. Throws CompileError.
   void build() const;
   /// The engines' further builds without which nothing passes.

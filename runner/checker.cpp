@@ -27,14 +27,27 @@ Ruling Checker::check(std::string_view input, std::string_view expected, std::st
   }
 }
 
+Validator::Validator(const std::vector<ValidatorCall>& calls, Protocol protocol) : protocol_(protocol) {
+  runners_.reserve(calls.size());
+  for (const ValidatorCall& call : calls)
+    runners_.emplace_back(call.program, Variant::plain, RunOptions{.args = call.args});
+}
+
 Ruling Validator::validate(std::string_view input, bool careful) {
+  for (Runner& runner : runners_) {
+    if (Ruling ruling = ask(runner, input, careful); !ruling.accepted) return ruling;
+  }
+  return {true, ""};
+}
+
+Ruling Validator::ask(Runner& runner, std::string_view input, bool careful) const {
   const int accepting_code = protocol_ == Protocol::testlib ? 0 : kKattisAccepted;
-  Outcome outcome = runner_.run(input, kToolLimits);
+  Outcome outcome = runner.run(input, kToolLimits);
   if (careful && outcome.exit_code != accepting_code && outcome.status != Status::time_limit)
-    outcome = runner_.run_fresh(input, kToolLimits);
+    outcome = runner.run_fresh(input, kToolLimits);
   // Validators commonly reject by a failed assertion, so a crash is a rejection too.
   if (!outcome.ok() && outcome.status != Status::crash)
-    throw ToolError(tool_failure("validator", runner_.program(), outcome));
+    throw ToolError(tool_failure("validator", runner.program(), outcome));
   if (outcome.exit_code == accepting_code) return {true, ""};
   constexpr std::string_view kDeliberate[] = {
       "exit ", "assertion", "AssertionError", "java.lang.AssertionError", "panic", "SIGABRT"};

@@ -39,14 +39,23 @@ class Checker {
   bool reads_stdin_;
 };
 
+struct ValidatorCall {
+  Program program;
+  std::vector<std::string> args;
+};
+
 class Validator {
  public:
-  Validator(const Program& program, Protocol protocol) : runner_(program), protocol_(protocol) {}
+  Validator(const Program& program, Protocol protocol) : Validator({{program, {}}}, protocol) {}
+  // An input is valid if all of these accept it.
+  Validator(const std::vector<ValidatorCall>& calls, Protocol protocol);
   // A `careful` rejection is a fresh process's.
   Ruling validate(std::string_view input, bool careful = true);
 
  private:
-  Runner runner_;
+  Ruling ask(Runner& runner, std::string_view input, bool careful) const;
+
+  std::vector<Runner> runners_;
   Protocol protocol_;
 };
 

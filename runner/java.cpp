@@ -126,7 +126,7 @@ Words build_java(const Build& build) {
   const std::string file = build.tools.scratch() + "/" + named + ".java";
   const std::string classes = build.directory + "/classes";
   write_file(file, outline.text);
-  build.run(javac(build.source, classes) + Words{file});
+  build.run(javac(build.source, classes) + Words{file} + build.source.flags);
   // Class files hold a method's name, after its length, and its type as plain text.
   Words mains;
   std::error_code none;
@@ -142,7 +142,7 @@ Words build_java(const Build& build) {
   if (mains.empty()) throw CompileError(build.source.path, "no class has a main method");
   write_file(build.directory + "/main", mains.front());
   add_host(build);
-  return {};
+  return build.source.flags;
 }
 
 Artifact describe_java(const Source& source, const std::string& directory, const Cache& /*cache*/) {

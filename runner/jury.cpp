@@ -49,8 +49,9 @@ Jury::Jury(std::string_view role, Program program, const Convention& convention)
 }
 
 Words Jury::arguments() const {
-  if (convention_.protocol == Protocol::testlib) return {path("input"), output_path(), path("answer")};
-  return {path("input"), path("answer"), path("feedback/")};
+  if (convention_.protocol == Protocol::testlib)
+    return Words{path("input"), output_path(), path("answer")} + convention_.args;
+  return Words{path("input"), path("answer"), path("feedback/")} + convention_.args;
 }
 
 void Jury::prepare(std::string_view input, std::string_view answer) {

@@ -13,7 +13,7 @@ struct Source {
   std::string folder;  // where what it includes is looked for; may be empty
   std::string text;
   Words tool;   // begins with an absolute path
-  Words flags;  // the user's
+  Words flags;  // the user's, and any further sources
   std::string working_directory;
 };
 

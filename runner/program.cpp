@@ -28,6 +28,8 @@ std::shared_ptr<Recipe> source_recipe(const std::string& name, const Language& l
     source.tool = split_words(options.cxx);
     source.flags = split_words(options.cxxflags);
   }
+  for (const std::string& path : options.companions)
+    source.flags = source.flags + (extension(path) == ".c" ? Words{"-xc", path, "-xnone"} : Words{path});
   if (source.tool.empty()) source.tool = {std::string(language.tool)};
   const std::optional<std::string> tool = find_executable(source.tool[0]);
   if (!tool)

@@ -26,6 +26,7 @@ struct BuildOptions {
   std::string cxx;       // the C++ compiler's command line; empty means g++
   std::string cxxflags;  // split into words, and given after lockstep's own flags
   std::string folder;    // for source text: where its includes are looked for, as if it were a file there
+  std::vector<std::string> companions;  // further C, C++ or Java sources of the program, by absolute path
 };
 
 // what() names the program and ends with output(), the compiler's own words.

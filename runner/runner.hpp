@@ -28,6 +28,7 @@ enum class Protocol { testlib, kattis };
 struct Convention {
   Protocol protocol = Protocol::testlib;
   std::optional<double> full_score;  // the least of testlib's scores that passes
+  std::vector<std::string> args;     // after the files
 };
 
 // The other side of a dialogue. A run's input is then the file that it reads.
