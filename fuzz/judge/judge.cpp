@@ -14,7 +14,7 @@ Judge::Judge(const Setup& setup)
       comparison_(make_comparison(setup, !trusted_.any(), journal)),
       introspection_(*this),
       batches_(setup.engines.size()) {
-  if (setup.validator) validator_.emplace(*setup.validator, setup.convention.protocol);
+  if (setup.validator) validator_.emplace(setup.validators(), setup.convention.protocol);
 }
 
 runner::Runner& Judge::engine(size_t index, Variant variant) {
