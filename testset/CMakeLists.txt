@@ -1,6 +1,7 @@
 include(${PROJECT_SOURCE_DIR}/cmake/Amalgamate.cmake)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
+find_package(pugixml REQUIRED)
 # Debian's CMake package for libzip asks for programs that libzip-dev does not install.
 find_library(LOCKSTEP_LIBZIP zip REQUIRED)
 find_library(LOCKSTEP_YAML_CPP yaml-cpp REQUIRED)
@@ -10,7 +11,7 @@ list(FILTER parts EXCLUDE REGEX "_main.cpp$")
 lockstep_library(testset
   SOURCES ${parts} cpp_tokens.cpp mutants.cpp recipes.cpp pool.cpp stream.cpp opponent.cpp cover.cpp selection.cpp
           gather.cpp attack.cpp probing.cpp testset.cpp
-  LIBS lockstep_fuzz ${LOCKSTEP_LIBZIP} ${LOCKSTEP_YAML_CPP})
+  LIBS lockstep_fuzz ${LOCKSTEP_LIBZIP} ${LOCKSTEP_YAML_CPP} pugixml::pugixml)
 target_link_libraries(lockstep_testset PRIVATE $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 # The time goes to the generators and to users' programs.
 target_compile_options(lockstep_testset PRIVATE $<$<CONFIG:Release>:-O1>)
