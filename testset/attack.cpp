@@ -17,7 +17,8 @@ std::vector<Opponent*> undefeated(Assembly& assembly, Record::Role role) {
   return all;
 }
 
-/// Runs a hunt and then a campaign against one program, for this long each.
+}  // namespace
+
 void pursue(Assembly& assembly, Opponent& opponent, size_t group, double seconds, uint64_t seed) {
   fuzz::Setup setup = assembly.pool.setup_for(opponent.program);
   setup.spec = assembly.pool.groups()[group].spec;
@@ -53,6 +54,8 @@ void pursue(Assembly& assembly, Opponent& opponent, size_t group, double seconds
   for (const fuzz::Finding& finding : summary.findings)
     opponent.offer(finding.input, "fuzzed against " + name, group);
 }
+
+namespace {
 
 /// Builds as many of the next mutations as there are cores, and returns those that compile.
 std::vector<Opponent*> build_mutants(Assembly& assembly, std::span<const Mutation> mutations) {

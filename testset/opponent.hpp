@@ -47,4 +47,8 @@ class Opponent {
   std::map<size_t, size_t> positions_;  ///< in each group's stream
 };
 
+struct Assembly;
+/// Runs a hunt and then a campaign against one program, for this long each.
+void pursue(Assembly& assembly, Opponent& opponent, size_t group, double seconds, uint64_t seed);
+
 }  // namespace lockstep::testset

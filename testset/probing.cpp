@@ -65,6 +65,31 @@ std::vector<size_t> tests_to_probe(const TestSet& set) {
 
 }  // namespace
 
+std::vector<Laxity> find_laxities(const fuzz::Setup& setup, const TestSet& set) {
+  runner::Checker checker(setup.checker.value(), setup.convention);
+  const std::vector<size_t> tests = tests_to_probe(set);
+  std::vector<Laxity> found;
+  bool crashed = false;
+  for (const Damage& damage : kDamages) {
+    Laxity lax{.damage = damage.name, .tried = tests.size()};
+    for (const size_t index : tests) {
+      const Test& test = set.tests[index];
+      const std::string output = damage.apply(test.answer);
+      try {
+        if (runner::compare_tokens(test.answer, output) &&
+            checker.check(test.input, test.answer, output).accepted && lax.accepted++ == 0)
+          std::tie(lax.test, lax.output) = std::tie(index, output);
+      } catch (const runner::ToolError& error) {
+        if (!std::exchange(crashed, true)) found.push_back({damage.name, index, output, error.what()});
+        break;
+      }
+    }
+    if (static_cast<double>(lax.accepted) > damage.allowed * static_cast<double>(tests.size()))
+      found.push_back(std::move(lax));
+  }
+  return found;
+}
+
 void probe_checker(const fuzz::Setup& setup, const TestSet& set, const Options& options) {
   // After a dialogue, a checker reads the interactor's words and not a contestant's.
   if (!setup.checker || setup.interactor) return;
@@ -74,31 +99,13 @@ void probe_checker(const fuzz::Setup& setup, const TestSet& set, const Options& 
     if (judge.question(test.input, {fuzz::Answer::Source::reference, test.answer}))
       throw std::runtime_error(setup.tally->text_of(fuzz::Doubt::answer_rejected));
   }
-  runner::Checker checker(*setup.checker, setup.convention);
-  const std::vector<size_t> tests = tests_to_probe(set);
-  bool crashed = false;
-  for (const Damage& damage : kDamages) {
-    std::vector<size_t> accepted;
-    for (const size_t index : tests) {
-      const Test& test = set.tests[index];
-      const std::string output = damage.apply(test.answer);
-      try {
-        if (runner::compare_tokens(test.answer, output) &&
-            checker.check(test.input, test.answer, output).accepted)
-          accepted.push_back(index);
-      } catch (const runner::ToolError& error) {
-        if (!std::exchange(crashed, true)) {
-          options.warn(
-              fmt::format("the checker crashes on test {} when given {}, where it must reject it: {}",
-                          index + 1, damage.name, error.what()));
-        }
-        break;
-      }
-    }
-    if (static_cast<double>(accepted.size()) > damage.allowed * static_cast<double>(tests.size())) {
-      options.warn(fmt::format("the checker accepts {}, on {} of the {} tests tried, such as test {}",
-                               damage.name, accepted.size(), tests.size(), accepted[0] + 1));
-    }
+  for (const Laxity& lax : find_laxities(setup, set)) {
+    options.warn(
+        lax.crash.empty()
+            ? fmt::format("the checker accepts {}, on {} of the {} tests tried, such as test {}", lax.damage,
+                          lax.accepted, lax.tried, lax.test + 1)
+            : fmt::format("the checker crashes on test {} when given {}, where it must reject it: {}",
+                          lax.test + 1, lax.damage, lax.crash));
   }
 }
 
