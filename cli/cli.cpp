@@ -38,7 +38,7 @@ std::string overview(const std::string& program, const Host& host) {
   for (const Command* command : commands_of(host))
     text += fmt::format("  {:<10} {}\n", command->name, command->summary);
   if (!host.pair) {
-    text += "\nPROBLEM is a .spec file, a statement, or a built-in name:";
+    text += "\nPROBLEM is a .spec file, a statement, a package, or a built-in name:";
     for (const fuzz::Builtin& builtin : host.builtins) text += fmt::format(" {}", builtin.name);
     text += fmt::format("\n\nExample:\n  {} {}\n", program, kFuzz.example);
   }
@@ -180,9 +180,9 @@ int run_words(const std::vector<std::string>& words, const std::string& program,
 }  // namespace
 
 std::span<const Command* const> commands() {
-  static const Command* const kCommands[] = {&kFuzz,   &kTest,    &kDraft,    &kListen,   &kMinimise,
-                                             &kReplay, &kVerify,  &kValidate, &kGenerate, &kSolve,
-                                             &kHunt,   &kTestset, &kReport,   &kMerge,    &kInit};
+  static const Command* const kCommands[] = {
+      &kFuzz,     &kTest,  &kDraft, &kListen,  &kMinimise, &kReplay, &kVerify, &kValidate,
+      &kGenerate, &kSolve, &kHunt,  &kTestset, &kAudit,    &kReport, &kMerge,  &kInit};
   return kCommands;
 }
 

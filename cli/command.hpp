@@ -23,6 +23,8 @@ struct TestResult {
   bool skipped = false;
 };
 
+struct OpenPackage;
+
 class Invocation {
  public:
   Invocation(const Host& host, std::string program, std::string command, Arguments arguments);
@@ -99,11 +101,14 @@ class Invocation {
  private:
   fuzz::Setup read_problem(const std::string& argument, bool required);
   fuzz::Setup draft_problem(const std::filesystem::path& statement, bool required);
+  fuzz::Setup package_problem(const std::filesystem::path& folder, bool required);
   fuzz::Setup no_problem(bool required);
+  void add_package_programs(fuzz::Setup& setup, bool needs_reference) const;
 
   Picks picks_;
   std::vector<std::string> caveats_;  ///< for every finding
   const fuzz::Builtin* builtin_ = nullptr;
+  std::shared_ptr<OpenPackage> package_;  ///< if PROBLEM is one
   std::string problem_argument_;
   std::filesystem::path spec_file_;
   uint64_t seed_;
@@ -131,7 +136,7 @@ struct Command {
 };
 
 extern const Command kFuzz, kMinimise, kReplay, kVerify, kValidate, kGenerate, kSolve, kHunt, kTestset,
-    kReport, kMerge, kInit, kTest, kDraft, kListen;
+    kReport, kMerge, kInit, kTest, kDraft, kListen, kAudit;
 
 std::span<const Command* const> commands();
 

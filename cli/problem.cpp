@@ -8,6 +8,7 @@
 #include "cli/format.hpp"
 #include "runner/files.hpp"
 #include "runner/posix.hpp"
+#include "testset/audit/problem.hpp"
 
 namespace lockstep::cli {
 namespace {
@@ -29,7 +30,7 @@ bool names_a_problem(const Host& host, const std::string& word) {
   const bool mistyped = word != "-" && word.find_first_of("./") == std::string::npos && !word.empty() &&
                         !std::filesystem::exists(word, unreadable);
   return mistyped || find_builtin(host, word) != nullptr || is_spec_name(word) ||
-         is_named_as_statement(word) ||
+         is_named_as_statement(word) || testset::audit::is_package(word) ||
          std::filesystem::exists(std::filesystem::path(word) / kFolderSpec, unreadable);
 }
 
@@ -140,6 +141,8 @@ fuzz::Setup Invocation::read_problem(const std::string& argument, bool required)
     return fuzz::setup_for(argument, spec::Spec::parse(std::string(builtin_->spec), argument + ".spec"));
   std::error_code unreadable;
   std::filesystem::path path = argument;
+  if (testset::audit::is_package(path) && !testset::audit::is_taken(path / kFolderSpec))
+    return package_problem(path, required);
   if (std::filesystem::is_directory(path, unreadable)) path /= kFolderSpec;
   if (!std::filesystem::exists(path, unreadable) && !is_spec_name(argument) &&
       !std::filesystem::is_directory(argument, unreadable)) {

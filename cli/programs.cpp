@@ -26,12 +26,14 @@ std::optional<double> quantity(const Arguments& args, const std::string& name, c
 
 /// How outputs are judged.
 void read_judging_options(const Arguments& args, fuzz::Setup& setup) {
-  setup.convention = {protocol_of(args), quantity(args, "full-score", "100")};
+  if (args.has("protocol")) setup.convention.protocol = protocol_of(args);
+  if (args.has("full-score")) setup.convention.full_score = quantity(args, "full-score", "100");
   runner::Matching& matching = setup.matching;
   matching.tolerance = quantity(args, "tolerance", "1e-6").value_or(matching.tolerance);
   matching.ignore_case |= args.has("ignore-case");
-  matching.layout =
-      static_cast<runner::Layout>(args.choice("compare", {"tokens", "lines", "exact"}).value_or(0));
+  if (args.has("tolerance")) matching.absolute_error = matching.relative_error = std::nullopt;
+  if (const auto layout = args.choice("compare", {"tokens", "lines", "exact"}))
+    matching.layout = static_cast<runner::Layout>(*layout);
   setup.cross_checks = args.has("cross-check") && setup.introspects && setup.engines.size() > 1;
   if (args.is_flag("cross-check") && setup.introspects &&
       (setup.engines.size() < 2 || setup.checker || setup.interactor)) {
@@ -55,6 +57,7 @@ runner::Program Invocation::program_from(const std::string& argument) const {
 }
 
 void Invocation::add_programs(fuzz::Setup& setup, bool needs_engine) const {
+  if (package_) add_package_programs(setup, !args.has("reference"));
   for (const std::string& engine : args.list("engine")) setup.engines.push_back(program_from(engine));
   const std::pair<const char*, std::optional<runner::Program>*> programs[] = {
       {"oracle", &setup.oracle},         {"reference", &setup.reference}, {"checker", &setup.checker},
@@ -81,8 +84,8 @@ void Invocation::add_programs(fuzz::Setup& setup, bool needs_engine) const {
   read_judging_options(args, setup);
   if (const auto tier = args.choice("runner", {"auto", "snapshot", "fork-server", "spawn"}))
     setup.run.tier = static_cast<runner::Tier>(*tier);
-  setup.run.input_file = args.text("input-file").value_or("");
-  setup.run.output_file = args.text("output-file").value_or("");
+  setup.run.input_file = args.text("input-file").value_or(setup.run.input_file);
+  setup.run.output_file = args.text("output-file").value_or(setup.run.output_file);
   setup.limits.cpu_seconds = args.seconds("time-limit").value_or(setup.limits.cpu_seconds);
   if (setup.limits.cpu_seconds > 86400) args.reject("time-limit", "at most a day");
   setup.limits.memory_bytes = args.bytes("memory-limit").value_or(setup.limits.memory_bytes);
@@ -99,6 +102,12 @@ std::optional<runner::Validator> Invocation::validator() {
   std::optional<runner::Validator> validator;
   if (const auto argument = args.text("validator"))
     building([&] { validator.emplace(program_from(*argument), protocol_of(args)); });
+  if (validator || !package_) return validator;
+  building([&] {
+    fuzz::Setup setup;
+    add_package_programs(setup, false);
+    if (setup.validator) validator.emplace(setup.validators(), setup.convention.protocol);
+  });
   return validator;
 }
 

@@ -1,0 +1,109 @@
+// Mutants of an accepted submission, on the package's own tests.
+#include <fmt/format.h>
+
+#include <numeric>
+
+#include "runner/language.hpp"
+#include "testset/audit/inquiry.hpp"
+#include "testset/mutants.hpp"
+
+namespace lockstep::testset::audit {
+namespace {
+
+/// The fastest trusted submission in C or C++.
+const Entrant* parent_of_mutants(const Inquiry& inquiry) {
+  const Entrant* best = nullptr;
+  for (const Entrant& entrant : inquiry.entrants) {
+    const runner::Language* const language = runner::language_of(entrant.program.name());
+    if (entrant.trusted() && language != nullptr && language->abilities.takes_flags &&
+        (best == nullptr || entrant.slowest() < best->slowest()))
+      best = &entrant;
+  }
+  return best;
+}
+
+/// Moves the test that catches it to the front, where it will catch the next mutant sooner.
+bool is_caught(Inquiry& inquiry, const runner::Program& mutant, const Entrant& parent,
+               std::vector<size_t>& tests) {
+  std::optional<Tryout> tryout;
+  const Terms* terms = nullptr;
+  for (auto test = tests.begin(); test != tests.end(); ++test) {
+    const Terms& own = inquiry.problem.tests[*test].terms;
+    if (terms == nullptr || terms->output_args != own.output_args)
+      tryout.emplace(inquiry.setup_for(own), mutant);
+    terms = &own;
+    // Many mutants never end, and waiting out the limit for each would take most of the budget.
+    const double seconds = std::min(inquiry.report.seconds, 0.2 + 30 * parent.slowest({*test}));
+    try {
+      if (!tryout->run(inquiry.inputs[*test], inquiry.answers[*test], seconds).failure) continue;
+    } catch (const runner::Interrupted&) {
+      throw;
+    } catch (const std::runtime_error&) {
+      return true;  // the checker broke down, which is no pass
+    }
+    std::rotate(tests.begin(), test, test + 1);
+    return true;
+  }
+  return false;
+}
+
+}  // namespace
+
+void try_mutants(Inquiry& inquiry, const Timer& timer) {
+  constexpr double kSecondsPerMutant = 2;
+  constexpr double kMostMutants = 200;
+  const size_t wanted = inquiry.options.mutants.value_or(
+      static_cast<size_t>(std::clamp(inquiry.options.seconds / kSecondsPerMutant, 20.0, kMostMutants)));
+  const Entrant* const parent = parent_of_mutants(inquiry);
+  if (wanted == 0) return inquiry.skip("mutants", "--mutants is 0");
+  if (parent == nullptr)
+    return inquiry.skip("mutants", "no accepted submission in C or C++ passes every test");
+  if (inquiry.problem.lacks_tests) return inquiry.skip("mutants", "some tests could not be read");
+  if (inquiry.disputed) return inquiry.skip("mutants", "the accepted submissions disagree");
+
+  const std::string_view source = parent->program.source_text();
+  const runner::BuildOptions build = inquiry.programs.options_for(parent->submission->program);
+  std::vector<size_t> tests = inquiry.by_size(inquiry.all_tests());
+  std::set<std::pair<std::string_view, Words>> seen;
+  std::erase_if(tests, [&](size_t test) {
+    return !seen.insert({inquiry.inputs[test], inquiry.problem.tests[test].terms.output_args}).second;
+  });
+  std::vector<size_t> arenas(inquiry.arenas.size());
+  std::iota(arenas.begin(), arenas.end(), 0);
+  const std::vector<Mutation> mutations = mutations_of(source, inquiry.options.seed);
+  Report& report = inquiry.report;
+  const auto step = [&] {
+    for (std::span<const Mutation> rest = mutations; !rest.empty() && report.mutants < wanted;) {
+      if (timer.expired()) throw runner::OutOfTime();
+      const auto batch =
+          rest.first(std::min({rest.size(), size_t{inquiry.options.jobs}, wanted - report.mutants}));
+      rest = rest.subspan(batch.size());
+      std::vector<runner::BuildJob> jobs;
+      for (const Mutation& mutation : batch)
+        jobs.push_back({runner::Program::from_source(Path(parent->program.name()).filename(),
+                                                     mutation.apply(source), build)});
+      try {
+        runner::build_all(jobs);
+      } catch (const runner::CompileError&) {
+        if (runner::stop_requested()) throw runner::Interrupted();
+      }
+      for (size_t i = 0; i < batch.size(); ++i) {
+        if (!jobs[i].program.ready(runner::Variant::plain)) continue;
+        inquiry.options.status(fmt::format("mutant {}", report.mutants + 1));
+        if (is_caught(inquiry, jobs[i].program, *parent, tests)) {
+          ++report.mutants_caught;
+        } else {
+          inquiry.entrants.push_back(
+              {fmt::format("{} with a {} on line {}", parent->name, batch[i].kind, batch[i].line(source)),
+               jobs[i].program, nullptr, batch[i].diff(source)});
+          inquiry.escapes.push_back({&inquiry.entrants.back(), arenas});
+        }
+        ++report.mutants;
+      }
+    }
+  };
+  if (!inquiry.attempt("further mutants", timer, step) && report.mutants == 0)
+    report.gaps.back().what = "mutants";
+}
+
+}  // namespace lockstep::testset::audit
