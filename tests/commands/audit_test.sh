@@ -172,6 +172,16 @@ test_an_answer_that_is_in_dispute_is_never_added() {
   json '.added == [] and (.holes[0].message | contains("a.c") and contains("plain.c"))'
 }
 
+test_a_drafted_spec_finds_inputs_and_the_validator_sorts_them() {
+  kattis
+  solution p/submissions/wrong_answer/five.c 'if (n == 5) s++;'
+  # The tests suggest n <= 10 and a <= 100.
+  solution p/submissions/accepted/trusting.c 'if (n > 8 || a > 50) return 3;'
+  audit 1
+  json '.package.spec == "drafted" and [.holes[].kind] == ["wrong-passes"] and (.holes[0].text | startswith("5\n"))'
+  unchecked 'the validator against the rest of the statement'
+}
+
 test_mutants_and_bounds_only_warn() {
   kattis
   rm p/data/secret/most.*
@@ -189,17 +199,12 @@ test_a_validator_that_differs_fails_only_a_spec_that_was_not_drafted() {
   validator p/input_validators/check.c 42 43 51
   budget=1s audit 1 --spec p.spec
   json '.holes | length == 1 and (.[0].message | contains("accepts what the spec forbids") and contains("= 51 breaks"))'
-  write p/problem_statement/problem.en.tex <<'EOF'
-\problemname{Sum}
-\section*{Input}
-The first line contains an integer $n$ ($1 \le n \le 8$).
-The second line contains $n$ integers $a_1, \ldots, a_n$ ($0 \le a_i \le 50$).
-\section*{Output}
-Print their sum.
-EOF
+  # A saved draft is one until its marks are settled.
+  sed '1i # TODO The numbers are lucky.' p.spec >p/problem.spec
   budget=1s audit 0
   kinds_are validator-differs
   json '.package.spec == "drafted"'
+  rm p/problem.spec
 
   # Every validator has its say, and none of the search's cases gets past one.
   validator p/input_validators/check.c 42 43

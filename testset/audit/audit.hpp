@@ -22,6 +22,11 @@ std::string_view to_string(HoleKind kind);
 struct Witness {
   NewTest test;
   bool disputed = false;  ///< the accepted submissions are split on the answer
+  /// An accepted submission fails on it, and the spec is an unfinished draft: the statement may well rule it
+  /// out.
+  bool suspect = false;
+
+  bool is_sound() const { return !disputed && !suspect; }
 };
 
 struct Hole {

@@ -144,7 +144,7 @@ void blame(Inquiry& inquiry, Entrant& entrant, const Arena* arena, Hole hole, co
                              hole.test.empty() ? "a valid input" : hole.test, hole.message);
   if (failure.verdict == fuzz::Verdict::wrong_answer) hole.output = failure.output;
   const size_t index = inquiry.add(hole);
-  if (hole.witness && !hole.witness->disputed) inquiry.closers[index] = fails_on(inquiry, entrant);
+  if (hole.witness && hole.witness->is_sound()) inquiry.closers[index] = fails_on(inquiry, entrant);
   if (arena == nullptr || !hole.input || failure.verdict == fuzz::Verdict::time_limit) return;
 
   const std::string input = minimised(inquiry, entrant, *arena, *hole.input);
@@ -157,12 +157,19 @@ void blame(Inquiry& inquiry, Entrant& entrant, const Arena* arena, Hole hole, co
   shown.input = input;
   shown.answer = count.witness ? std::optional(count.witness->test.answer) : std::nullopt;
   if (shown.output) shown.output = lost->failure->output;
-  if (shown.witness && count.witness && !count.witness->disputed) shown.witness = count.witness;
+  if (shown.witness && shown.witness->is_sound() && count.witness && count.witness->is_sound())
+    shown.witness = count.witness;
 }
 
 std::optional<Witness> vouch(Inquiry& inquiry, const Arena& arena, const std::string& input) {
   if (!inquiry.answers_are_outputs || !inquiry.validate(input, arena).accepted) return std::nullopt;
-  const Count count = count_votes(inquiry, arena, input);
+  Count count = count_votes(inquiry, arena, input);
+  if (count.witness && !inquiry.description.complete) {
+    const auto objects = [&](const Entrant& entrant) {
+      return entrant.blamed && entrant.passes_tests() && fails_on(inquiry, entrant)(count.witness->test);
+    };
+    count.witness->suspect = !count.losers.empty() || std::ranges::any_of(inquiry.entrants, objects);
+  }
   inquiry.disputed |= count.witness && count.witness->disputed;
   for (const Ballot& loser : count.losers) {
     Hole hole{.group = arena.name, .input = input, .witness = count.witness};
@@ -170,6 +177,8 @@ std::optional<Witness> vouch(Inquiry& inquiry, const Arena& arena, const std::st
     if (count.witness && count.witness->disputed && loser.failure->verdict == fuzz::Verdict::wrong_answer)
       hole.message = fmt::format(", or else {} is: no majority of the accepted submissions decides",
                                  fmt::join(count.winners, " with "));
+    if (!inquiry.description.complete)
+      hole.message += " (the validator accepts it; if the statement does not, the hole is the validator's)";
     blame(inquiry, *loser.entrant, &arena, std::move(hole), *loser.failure);
   }
   return count.witness;

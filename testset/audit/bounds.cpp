@@ -37,6 +37,7 @@ struct Goal {
   int field = spec::kNone;
   bool upper = false;
   std::optional<spec::Int> value;  ///< where the validator stops before the spec's bound
+  bool moves = false;              ///< the validator stops at a place that depends on other values
   std::optional<spec::Case> witness;
 
   bool is_met(const Extremes& held) const {
@@ -45,6 +46,18 @@ struct Goal {
     return (held.reach.bounds[field] & (upper ? Reach::kHigh : Reach::kLow)) != 0;
   }
 };
+
+/// Whether a setter would write this number as a bound: it is within 1 of a power of two, or of a number with
+/// two significant digits.
+bool is_round(spec::Int value) {
+  for (const spec::Int step : {0, -1, 1}) {
+    spec::Int near = spec::magnitude(value + step);
+    if ((near & (near - 1)) == 0) return true;
+    while (near % 10 == 0) near /= 10;
+    if (near < 100) return true;
+  }
+  return false;
+}
 
 class BoundsCheck {
  public:
@@ -131,7 +144,15 @@ class BoundsCheck {
       if (made) goal.witness = std::move(made);
     }
     goal.value = good;
-    narrow(spec_.fields[goal.field], goal.upper, good);
+    const Words& args = inquiry_.problem.groups[arena_.group].terms.validator_args;
+    const auto states_it = [&](const std::string& arg) {
+      return ("=" + arg).ends_with("=" + spec::to_string(good));
+    };
+    // Any other number comes from a condition on several values, and holds for this case alone.
+    goal.moves = !is_round(good) && std::ranges::none_of(args, states_it);
+    if (!goal.moves) return narrow(spec_.fields[goal.field], goal.upper, good);
+    goal.value.reset();
+    goal.witness.reset();
   }
 
   void narrow(const spec::Field& field, bool upper, spec::Int value) {
@@ -206,7 +227,9 @@ class BoundsCheck {
     const std::string place = arena_.name.empty() ? "" : " of " + arena_.name;
     if (!goal.witness)
       return inquiry_.skip(words_for(goal) + place,
-                           "no test reaches it, and no valid input was found that does");
+                           goal.moves
+                               ? "the validator ties it to other values, in a way that the spec does not say"
+                               : "no test reaches it, and no valid input was found that does");
     const std::string input = spec::print(spec_, *goal.witness);
     if (!witnesses_.contains(input)) witnesses_[input] = vouch(inquiry_, arena_, input);
     const size_t hole = inquiry_.add({.kind = HoleKind::bound_unreached,

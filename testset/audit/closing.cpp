@@ -12,7 +12,7 @@ std::vector<Cover::Choice> list_choices(Inquiry& inquiry, std::vector<NewTest>& 
   std::vector<Cover::Choice> choices;
   for (size_t hole = 0; hole < inquiry.report.holes.size(); ++hole) {
     const std::optional<Witness>& witness = inquiry.report.holes[hole].witness;
-    if (!witness || witness->disputed) continue;
+    if (!witness || !witness->is_sound()) continue;
     const NewTest& test = witness->test;
     if (const TestGroup& group = inquiry.problem.groups[test.group]; group.sums_points) {
       inquiry.skip("adding to " + group.name,

@@ -50,6 +50,10 @@ struct Entrant {
   bool trusted() const { return accepted() && finished && !blamed; }
   double slowest(const std::vector<size_t>& tests) const;
   double slowest() const;
+  /// Those that it was run on.
+  bool passes_tests() const {
+    return std::ranges::none_of(results, [](const auto& each) { return each.second.failure.has_value(); });
+  }
 };
 
 /// A group for which it is known which inputs belong, so that new ones can be made.

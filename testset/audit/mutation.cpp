@@ -57,7 +57,7 @@ void try_mutants(Inquiry& inquiry, const Timer& timer) {
   const Entrant* const parent = parent_of_mutants(inquiry);
   if (wanted == 0) return inquiry.skip("mutants", "--mutants is 0");
   if (parent == nullptr)
-    return inquiry.skip("mutants", "no accepted submission in C or C++ passes every test");
+    return inquiry.skip("mutants", "there is no faultless accepted submission in C or C++");
   if (inquiry.problem.lacks_tests) return inquiry.skip("mutants", "some tests could not be read");
   if (inquiry.disputed) return inquiry.skip("mutants", "the accepted submissions disagree");
 

@@ -88,8 +88,9 @@ class ArenaSearch {
     Entrant* entrant = nullptr;
     Escape* escape = nullptr;  ///< null for an accepted submission
     Opponent* opponent = nullptr;
-    size_t leads = 0;  ///< of its defeats, those that were followed up
-    size_t faced = 0;  ///< candidates
+    size_t leads = 0;       ///< of its defeats, those that were followed up
+    size_t faced = 0;       ///< candidates
+    bool given_up = false;  ///< its pursuit broke down
   };
 
   Opponent& opponent_for(const Entrant& entrant) {
@@ -99,7 +100,7 @@ class ArenaSearch {
   }
 
   bool is_open(const Target& target) const {
-    constexpr size_t kMostFalseLeads = 3;
+    constexpr size_t kMostFalseLeads = 8;
     return !lost_reference() && target.leads < kMostFalseLeads &&
            (target.escape != nullptr ? !target.escape->caught && !inquiry_.disputed
                                      : target.entrant->trusted());
@@ -178,7 +179,7 @@ class ArenaSearch {
       for (Target& target : targets_) {
         const bool wanted = target.escape != nullptr ? target.escape->hole.has_value()
                                                      : round == 0 && widest_ && !target.entrant->untimed;
-        if (wanted && is_open(target))
+        if (wanted && !target.given_up && is_open(target))
           line.insert(target.escape != nullptr ? line.begin() : line.end(), &target);
       }
       if (line.empty()) return;
@@ -188,17 +189,20 @@ class ArenaSearch {
             std::min(kLongestTurn, timer.left() / static_cast<double>(line.size() - i) / 2);
         if (seconds < kShortestTurn && i + 1 == line.size()) return;
         if (seconds < kShortestTurn || !is_open(target)) continue;
-        phase(timer,
-              [&](const Timer&) { pursue(assembly_, *target.opponent, 0, seconds, options_.seed + round); });
-        target.opponent->rest();
+        const auto step = [&](const Timer&) {
+          pursue(assembly_, *target.opponent, 0, seconds, options_.seed + round);
+        };
         inquiry_.pursued.insert(target.entrant);
+        target.given_up = !inquiry_.attempt("the slowest input for " + target.entrant->name,
+                                            Timer(setup_.clock, fuzz::kForever), [&] { phase(timer, step); });
+        target.opponent->rest();
       }
     }
   }
 
   void follow_up(Target& target, const std::string& lead) {
     std::optional<Witness> witness = vouch(inquiry_, arena_, lead);
-    if (target.escape == nullptr || !witness || witness->disputed) return;
+    if (target.escape == nullptr || !witness || !witness->is_sound()) return;
     Entrant& entrant = *target.entrant;
     const auto failure_on = [&](const Witness& each) {
       Tryout tryout(setup_, entrant.program);
@@ -211,7 +215,7 @@ class ArenaSearch {
     if (const std::string input = failure->is_limit() ? lead : minimised(inquiry_, entrant, arena_, lead);
         input != lead) {
       std::optional<Witness> smaller = vouch(inquiry_, arena_, input);
-      if (auto again = smaller && !smaller->disputed ? failure_on(*smaller) : std::nullopt) {
+      if (auto again = smaller && smaller->is_sound() ? failure_on(*smaller) : std::nullopt) {
         witness = std::move(smaller);
         failure = std::move(again);
       }
@@ -252,8 +256,8 @@ class ArenaSearch {
 void search_arena(Inquiry& inquiry, size_t arena, const Timer& timer, bool thorough) {
   const std::string& name = inquiry.arenas[arena].name;
   const std::string what = name.empty() ? "new inputs" : "new inputs for " + name;
-  inquiry.attempt(what, Timer(inquiry.options.clock, timer.expired() ? 0 : fuzz::kForever), [&] {
-    for (bool again = true; again;) {
+  inquiry.attempt(what, Timer(inquiry.options.clock, fuzz::kForever), [&] {
+    for (bool again = !timer.expired(); again;) {
       if (inquiry.reference() == nullptr)
         throw std::runtime_error("no accepted submission is left to give answers");
       ArenaSearch search(inquiry, arena, timer, inquiry.options.seed + (thorough ? 1 : 0));

@@ -142,10 +142,8 @@ class Matrix {
 void derive_time_limit(Inquiry& inquiry) {
   std::optional<double> slowest[2];
   for (const Entrant& entrant : inquiry.entrants) {
-    const bool passes = std::ranges::none_of(
-        entrant.results, [](const auto& each) { return each.second.failure.has_value(); });
     if (!entrant.accepted() || entrant.results.empty()) continue;
-    std::optional<double>& most = slowest[may_run_faster(entrant) || !passes ? 1 : 0];
+    std::optional<double>& most = slowest[may_run_faster(entrant) || !entrant.passes_tests() ? 1 : 0];
     most = std::max(most.value_or(0), entrant.slowest());
   }
   const Problem& problem = inquiry.problem;
@@ -268,8 +266,7 @@ void judge_submissions(Inquiry& inquiry, const Timer& timer) {
     if (accepted && !inquiry.problem.seconds) derive_time_limit(inquiry);
   }
   // None that fails a test may give the answers for minimising another's failure.
-  for (Entrant& entrant : inquiry.entrants)
-    entrant.blamed = entrant.accepted() && first_fault(entrant, inquiry.all_tests());
+  for (Entrant& entrant : inquiry.entrants) entrant.blamed = entrant.accepted() && !entrant.passes_tests();
   for (Entrant& entrant : inquiry.entrants) {
     if (entrant.accepted()) assess_accepted(inquiry, entrant);
     record_standing(inquiry, entrant);

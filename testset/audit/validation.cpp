@@ -54,12 +54,14 @@ class StrictnessCheck {
         bases.push_back(std::move(input));
     }
     Recipes recipes(spec, inquiry_.options.seed);
-    for (size_t number = 0; number < 3; ++number) {
+    // What an unfinished draft allows says nothing of the validator.
+    const bool draws = inquiry_.description.complete;
+    for (size_t number = 0; draws && number < 3; ++number) {
       for (const auto& made : {recipes.smallest(number), recipes.extreme(number)}) {
         if (made) expect_valid(arena, made->input);
       }
     }
-    for (uint64_t number = 0; number < kSmallCases; ++number) {
+    for (uint64_t number = 0; draws && number < kSmallCases; ++number) {
       spec::Case input = recipes.small(number);
       if (expect_valid(arena, input) && bases.size() < 2 * kBases && input.items() < 100)
         bases.push_back(std::move(input));
@@ -73,12 +75,13 @@ class StrictnessCheck {
     for (const spec::Field& field : spec.fields) {
       // The first base that has the field will do.
       for (const spec::Case& base : bases) {
+        if (is_guessed(inquiry_.description, field)) break;
         const std::vector<NearMiss> misses = past_bounds(spec, base, field);
         for (const NearMiss& miss : misses) expect_invalid(arena, miss);
         if (!misses.empty()) break;
       }
     }
-    if (const auto made = recipes.full_size(0)) expect_valid(arena, made->input);
+    if (const auto made = draws ? recipes.full_size(0) : std::nullopt) expect_valid(arena, made->input);
   }
 
  private:
@@ -93,7 +96,7 @@ class StrictnessCheck {
   bool expect_valid(const Arena& arena, const spec::Case& made) {
     const std::string input = spec::print(*arena.spec, made);
     const runner::Ruling ruling = inquiry_.validate(input, arena);
-    if (ruling.accepted || !inquiry_.description.complete || refused_) return ruling.accepted;
+    if (ruling.accepted || refused_) return ruling.accepted;
     // The groups' arguments may each rule out a part of what the whole spec allows.
     const auto takes = [&](const Arena& other) { return inquiry_.validate(input, other).accepted; };
     if (!arena.is_subtask && std::ranges::any_of(inquiry_.arenas, takes)) return false;
