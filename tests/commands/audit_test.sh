@@ -237,6 +237,26 @@ EOF
   has out 'crashes when given garbage: negative numbers'
 }
 
+test_an_empty_answer_file_does_not_make_an_empty_output_right() {
+  kattis
+  echo 'validation: custom' >>p/problem.yaml
+  truncate -s 0 p/data/*/*.ans
+  write p/output_validators/adds.c <<'EOF'
+#include <stdio.h>
+int main(int argc, char** argv) {
+  FILE* input = fopen(argv[1], "r");
+  int a, sum = 0;
+  for (int i = 0; fscanf(input, "%d", &a) == 1; i++) sum += i > 0 ? a : 0;
+  return scanf("sum %d", &a) == 1 && a == sum ? 42 : 43;
+}
+EOF
+  echo 'int main(void) {}' | write p/submissions/wrong_answer/silent.c
+  budget=1s audit 0 --spec p.spec
+  kinds_are ''
+  verdict_is silent.c wrong-answer
+  json '.cases > 10'
+}
+
 test_a_time_near_the_limit_is_a_thin_margin_and_no_verdict() {
   kattis
   echo 0.2 >p/.timelimit

@@ -150,7 +150,9 @@ void blame(Inquiry& inquiry, Entrant& entrant, const Arena* arena, Hole hole, co
   const std::string input = minimised(inquiry, entrant, *arena, *hole.input);
   if (input == *hole.input) return;
   // The smaller input is shown only if the vote on it goes the same way.
-  const Count count = count_votes(inquiry, *arena, input, &entrant);
+  Count count;
+  inquiry.attempt("a smaller input for " + entrant.name, Timer(inquiry.options.clock, fuzz::kForever),
+                  [&] { count = count_votes(inquiry, *arena, input, &entrant); });
   const auto lost = std::ranges::find(count.losers, &entrant, &Ballot::entrant);
   if (lost == count.losers.end()) return;
   Hole& shown = inquiry.report.holes[index];

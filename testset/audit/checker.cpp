@@ -44,7 +44,12 @@ void try_checker(Inquiry& inquiry) {
   runner::Checker checker(*setup.checker, setup.convention);
   TestSet set;
   for (const size_t test : tests) {
-    const std::string& answer = inquiry.answers[test];
+    std::string answer = inquiry.answers[test];
+    // A checker that needs no answer file is given an accepted output in its place.
+    if (fuzz::is_blank(answer) && reference != nullptr) {
+      Tryout tryout(setup, reference->program);
+      if (!tryout.run(inquiry.inputs[test], answer).failure) answer = tryout.output();
+    }
     const runner::Ruling ruling = checker.check(inquiry.inputs[test], answer, answer);
     if (!ruling.accepted)
       throw std::runtime_error(fmt::format("it does not take the answer of {} as an output: {}",

@@ -88,6 +88,9 @@ void close_holes(Inquiry& inquiry, const Timer& timer) {
   for (size_t i = 0; i < picks.size(); ++i) {
     for (const size_t hole : picks[i].goals) inquiry.report.holes[hole].closed_by = added[i];
   }
+  if (!inquiry.description.complete)
+    inquiry.options.warn(
+        "the spec is an unfinished draft, so read the new tests for anything that the validator misses");
   if (is_taken(inquiry.problem.root / "generators/generators.yaml"))
     inquiry.options.warn(
         "list the new tests in generators/generators.yaml, or `bt generate` will remove them");

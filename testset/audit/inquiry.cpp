@@ -30,6 +30,11 @@ Result Tryout::run(std::string_view input, const std::string& answer, std::optio
   if (judgement.failed()) result.failure = std::move(judgement.failures[0]);
   if (!judgement.failed() && judgement.undecided)
     throw std::runtime_error("a run was undecided: " + std::string(to_string(judgement.undecided->doubt)));
+  // The judge takes an output that is the answer to be right, but an answer file need not be a right output.
+  if (!result.failure && setup_.checker && !setup_.interactor && output() == answer) {
+    if (const auto doubt = judge_.question(input, given))
+      result.failure = fuzz::Failure{.detail = doubt->why, .output = answer};
+  }
   return result;
 }
 

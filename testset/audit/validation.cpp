@@ -1,6 +1,8 @@
 // The package's validator against its tests, and against the spec.
 #include <fmt/format.h>
 
+#include <climits>
+
 #include "testset/audit/edits.hpp"
 #include "testset/audit/inquiry.hpp"
 #include "testset/recipes.hpp"
@@ -44,6 +46,7 @@ class StrictnessCheck {
     constexpr size_t kBases = 4;
     constexpr size_t kLongestBase = 2000;
     constexpr uint64_t kSmallCases = 60;
+    constexpr int kTriesOfEach = 40;
     const spec::Spec& spec = *arena.spec;
     std::vector<spec::Case> bases;
     for (const size_t test : inquiry_.by_size(arena.tests)) {
@@ -70,14 +73,14 @@ class StrictnessCheck {
     std::ranges::stable_sort(bases, {}, &spec::Case::items);
     for (const spec::Case& base : bases) {
       if (base.items() > kLongestBase) continue;
-      for (const NearMiss& miss : near_misses(spec, base)) expect_invalid(arena, miss);
+      for (const NearMiss& miss : near_misses(spec, base)) expect_invalid(arena, miss, kTriesOfEach);
     }
     for (const spec::Field& field : spec.fields) {
       // The first base that has the field will do.
       for (const spec::Case& base : bases) {
         if (is_guessed(inquiry_.description, field)) break;
         const std::vector<NearMiss> misses = past_bounds(spec, base, field);
-        for (const NearMiss& miss : misses) expect_invalid(arena, miss);
+        for (const NearMiss& miss : misses) expect_invalid(arena, miss, INT_MAX);
         if (!misses.empty()) break;
       }
     }
@@ -105,8 +108,8 @@ class StrictnessCheck {
     return false;
   }
 
-  void expect_invalid(const Arena& arena, const NearMiss& miss) {
-    constexpr int kTriesOfEach = 40;
+  /// Unless its condition has been tried that often on its field.
+  void expect_invalid(const Arena& arena, const NearMiss& miss, int most_tries) {
     runner::throw_if_stopped();
     if (miss.field != nullptr && is_guessed(inquiry_.description, *miss.field)) return;
     const std::string complaint = complaint_of(*arena.spec, miss.input);
@@ -115,8 +118,8 @@ class StrictnessCheck {
     if (complaint.empty() || reported_.contains(topic) ||
         (topic == "the layout" && !inquiry_.description.complete))
       return;
-    const bool large = miss.input.size() > 1000;
-    if ((!large && ++tries_[{arena.group, topic, miss.field}] > kTriesOfEach) ||
+
+    if (++tries_[{arena.group, topic, miss.field}] > most_tries ||
         !inquiry_.validate(miss.input, arena).accepted)
       return;
     reported_.insert(topic);
