@@ -215,8 +215,8 @@ class BoundsCheck {
       return spec::to_string(goal.upper ? held.values[field.id].high : held.values[field.id].low,
                              field.decimals);
     };
-    const std::string name = fmt::format("the {} bound of {}{}", goal.upper ? "upper" : "lower",
-                                         line.is_operation() ? line.label + "'s " : "", name_of(field));
+    std::string name = fmt::format("the {} bound of {}{}", goal.upper ? "upper" : "lower",
+                                   line.is_operation() ? line.label + "'s " : "", name_of(field));
     if (!goal.witness || !field.moving_bounds.empty()) return name;
     return fmt::format("{}: the tests go {} to {}, and {} is valid", name, goal.upper ? "up" : "down",
                        end_of(held_), end_of(Extremes(spec_, *goal.witness)));

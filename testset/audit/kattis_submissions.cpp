@@ -71,9 +71,11 @@ std::vector<unsigned> marked_verdicts(const Path& program, std::string_view mark
     std::string line = text.substr(at + mark.size(), text.find('\n', at) - at - mark.size());
     for (char& c : line)
       c = c == ',' || c == ':' ? ' ' : static_cast<char>(std::toupper(static_cast<unsigned char>(c)));
-    for (std::string_view rest = line;
-         const unsigned verdict = look_up(kVerdictWords, runner::take_token(rest));)
+    for (std::string_view rest = line; !rest.empty();) {
+      const unsigned verdict = look_up(kVerdictWords, runner::take_token(rest));
+      if (verdict == 0) break;
       verdicts.push_back(verdict);
+    }
     break;
   }
   return verdicts;
