@@ -218,8 +218,10 @@ class BoundsCheck {
     std::string name = fmt::format("the {} bound of {}{}", goal.upper ? "upper" : "lower",
                                    line.is_operation() ? line.label + "'s " : "", name_of(field));
     if (!goal.witness || !field.moving_bounds.empty()) return name;
-    return fmt::format("{}: the tests go {} to {}, and {} is valid", name, goal.upper ? "up" : "down",
-                       end_of(held_), end_of(Extremes(spec_, *goal.witness)));
+    const std::string further = end_of(Extremes(spec_, *goal.witness));
+    return fmt::format(
+        "{}: the tests go {} to {}, and {}", name, goal.upper ? "up" : "down", end_of(held_),
+        inquiry_.description.complete ? further + " is valid" : "the validator accepts " + further);
   }
 
   void report(const Goal& goal) {
