@@ -13,6 +13,8 @@ namespace {
 constexpr int kKattisRejected = 43;
 constexpr int kTestlibPoints = 7;
 constexpr int kLastTestlibCode = 8;
+// From here on, the code is a shell's word for a missing program or a signal.
+constexpr int kFirstShellCode = 126;
 constexpr const char* kFeedback = "feedback/judgemessage.txt";
 
 // A script's uncaught exception also exits with 1, but has a site of its own.
@@ -71,7 +73,7 @@ Jury::Word Jury::testlib_word(const Outcome& outcome) const {
   std::optional<double> score = stated_score(outcome);
   if (!score && (code == kKattisAccepted || code == kKattisRejected))
     return failed(outcome, "; is it for --protocol kattis?");
-  if (!score && full && code > kLastTestlibCode) score = code;
+  if (!score && full && code > kLastTestlibCode && code < kFirstShellCode) score = code;
   if (score) {
     if (full && *score >= *full - 1e-9) return {Status::ok, outcome.detail};
     std::ostringstream words;

@@ -106,7 +106,7 @@ std::string group_label(const TestSet& set, size_t group);
 
 /// One C++17 file that reads an input from stdin as `validate --strict` does, and exits as the protocol
 /// asks. It takes `--subtask NAME` or `--group NAME`.
-std::string validator_source(const spec::Spec& spec, runner::Protocol protocol);
+std::string validator_source(const spec::Spec& given, runner::Protocol protocol);
 
 /// Throws std::runtime_error unless write_package could use the directory without losing anything.
 /// Returns the files of an earlier package there, which would be replaced.

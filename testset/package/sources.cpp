@@ -22,9 +22,9 @@ std::string portable_name(const std::string& name) {
 }
 
 /// Java wants a file named after its public class.
-std::string stem_for(const SourceFile& source, std::string otherwise) {
+std::string stem_for(const SourceFile& source, const std::string& otherwise) {
   const std::string own = source.name.ends_with(".java") ? runner::public_class_of(source.text) : "";
-  return own.empty() ? std::move(otherwise) : own;
+  return own.empty() ? otherwise : own;
 }
 
 }  // namespace
