@@ -6,6 +6,7 @@
 #include <fstream>
 #include <iostream>
 #include <sstream>
+#include <utility>
 
 #include "draft/draft.hpp"
 #include "draft/judging.hpp"

@@ -89,7 +89,9 @@ class Evaluator {
 }  // namespace
 
 std::optional<std::string> translate(const std::string& formula, const Naming& name) {
-  if (formula.size() > kLongestExpression) return std::nullopt;
+  // A spec takes long to work out a huge power of anything but ten.
+  const bool is_huge = has(R"(\^\(?\d{5})", replace_text(formula, "10^", ""));
+  if (formula.size() > kLongestExpression || is_huge) return std::nullopt;
   std::string rest = formula;
   std::string out;
   bool after_value = false;

@@ -1,4 +1,6 @@
 // Text with no markup, in which titles stand alone on their lines.
+#include <stdexcept>
+
 #include "draft/markup/blocks.hpp"
 #include "draft/text.hpp"
 
@@ -22,7 +24,10 @@ class PlainReader {
         R"(((?:\xe2\x89[\xa4\xa5]|\xc3\x97|\xe2\x88\x92|[<=]|(?m:^))(?:10|2)) \n((?:\xe2\x88\x92)?\w{1,6})\n )",
         joined, R"(\1^{\2})");
     joined = replace(R"(\n?\xee\x80\xa0\n=)", joined, "≠");
-    for (const std::string& line : split(joined, '\n')) add_line(line);
+    const Strings lines = split(joined, '\n');
+    if (lines.size() > kMostLines)
+      throw std::runtime_error("a statement in plain text may have at most 5000 lines");
+    for (const std::string& line : lines) add_line(line);
     return std::move(blocks_);
   }
 
@@ -74,7 +79,7 @@ class PlainReader {
         has(R"(^(?: +\S|\xc2\xa0|[),.;:]|-\w|—|–))", line) ||
         (is_in_paragraph && section_ != Section::constraints && has("^[a-z($]", text) &&
          !has("[.:;]$", blocks_.back().text) && blocks_.back().text.size() > kShortestWrapped);
-    if (is_in_paragraph && goes_on) {
+    if (is_in_paragraph && goes_on && blocks_.back().text.size() < kLongestParagraph) {
       blocks_.back().text += (has(R"(^(?:[),.;:]|-\w))", line) && !continues_ ? "" : " ") + text;
     } else if (is_in_format && !has_words) {
       blocks_.back().text += (continues_ ? " " : "\n") + text;
@@ -92,6 +97,8 @@ class PlainReader {
                                 has(R"(\bformats?\b|as follows)", blocks_.back().text.substr(0, 400)));
   }
 
+  static constexpr size_t kMostLines = 5000;
+  static constexpr size_t kLongestParagraph = 4000;
   static constexpr size_t kShortestWrapped = 40;
 
   Blocks blocks_;

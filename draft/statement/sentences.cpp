@@ -196,7 +196,7 @@ std::vector<Sentence> sentences_of(std::string_view paragraph) {
   };
   size_t begin = 0;
   int open_brackets = 0;
-  for (size_t at = 0; at < text.size(); ++at) {
+  for (size_t at = 0; at < text.size() && all.size() <= kMostSentences; ++at) {
     if (text[at] == '$' || text[at] == '`') {
       const size_t close = text.find(text[at], at + 1);
       if (close != std::string::npos) at = close;

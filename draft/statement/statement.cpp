@@ -1,6 +1,7 @@
 #include "draft/statement/statement.hpp"
 
 #include <set>
+#include <stdexcept>
 
 namespace lockstep::draft {
 namespace {
@@ -102,6 +103,8 @@ class StatementReader {
       sentence.depth = block.depth;
       statement_.sentences.push_back(std::move(sentence));
     }
+    if (statement_.sentences.size() > kMostSentences)
+      throw std::runtime_error("a statement may have at most 2000 sentences");
   }
 
   Statement statement_;

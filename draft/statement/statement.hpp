@@ -7,6 +7,9 @@
 
 namespace lockstep::draft {
 
+/// A statement with more is refused.
+constexpr size_t kMostSentences = 2000;
+
 /// A sentence, or a block that shows the input's format.
 struct Sentence {
   std::string shown;  ///< as the statement has it, on one line
