@@ -116,16 +116,15 @@ std::string join_formulas(const std::string& text) {
             parts[i + 1].text);
     const bool is_bound =
         all.size() > 2 && has("(?:between|length|size|most|than) $", all[all.size() - 3].text);
+    const bool counts_up = has(R"(^\d(?:,\d)*$)", before) && has(R"(^(?:\d$|\.\.\.))", part.text) &&
+                           i + 2 < parts.size() &&
+                           concat(part.text, parts[i + 2].text).find("...") != std::string::npos;
     if (is_integer(gap) && before.ends_with(',')) {
       before += gap + part.text;
     } else if (gap.empty() && (has("[<>=,(]$", before) || has("^[<>=)]", part.text) ||
                                before.ends_with("...") || part.text.starts_with("..."))) {
       before += part.text;
-    } else if (has(R"(^\d(?:,\d)*$)", before) && gap == "," && has(R"(^(?:\d$|\.\.\.))", part.text) &&
-               i + 2 < parts.size() &&
-               concat(part.text, parts[i + 2].text).find("...") != std::string::npos) {
-      before += "," + part.text;
-    } else if (before.ends_with("...") && gap == ",") {
+    } else if (gap == "," && (counts_up || before.ends_with("..."))) {
       before += "," + part.text;
     } else if (is_name(before) && is_name(part.text) && !counts && !is_bound &&
                match(R"(,|,? ?and|,? ?\.\.\. ?,?(?: and)?)", gap)) {

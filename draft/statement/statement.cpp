@@ -60,9 +60,7 @@ class StatementReader {
     const bool is_input = block.label.starts_with("input") || section_ == Section::sample_input;
     const bool is_output = block.label.starts_with("output") || section_ == Section::sample_output;
     const bool is_in_turn = !is_input && !is_output && section_ == Section::samples;
-    if (block.label.starts_with("output")) {
-      add_answer(block.text);
-    } else if (is_input || (is_in_turn && answered_ == samples.size())) {
+    if ((is_input && !block.label.starts_with("output")) || (is_in_turn && answered_ == samples.size())) {
       samples.push_back({"sample " + std::to_string(samples.size() + 1), sample_text(block.text), {}});
     } else if (is_output || is_in_turn) {
       add_answer(block.text);
