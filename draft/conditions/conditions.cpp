@@ -127,7 +127,7 @@ class ConditionReader {
 
   static bool is_explanation(const std::string& text) {
     return has(
-        R"(\b(?:following|follows?|format|standard input|denot\w+|represent\w*|means?|meaning|describ\w+|description|indicat\w+|stands? for|correspond\w*|descriptions|multiple <TEST>s|several <TEST>s|is the|are the|of (?:one of )?(?:two|three|four) types|number of <TEST>s)\b|^(?:if|when) <F>|character\b.* if |\bif\b.*\botherwise\b)",
+        R"(\b(?:following|follows?|format|standard input|denot\w+|represent(?:s|ed|ing)?|means?|meaning|describ\w+|description|indicat\w+|stands? for|correspond\w*|descriptions|multiple <TEST>s|several <TEST>s|is the|are the|of (?:one of )?(?:two|three|four) types|number of <TEST>s)\b|^(?:if|when) <F>|character\b.* if |\bif\b.*\botherwise\b)",
         mask_marked(text));
   }
 

@@ -54,7 +54,7 @@ constexpr Cue kCues[] = {
     {R"(\bsimple,? (?:\w+,? )*graph|\b(?:no|without)\b.*loops)", Needs::pairs,
      R"(^(tree|dag) |^\w+ != \w+$|[a-zA-Z] < [a-zA-Z])",
      [](Context& c, const std::string&) { return read_graph(c, "loops"); }},
-    {R"(\bconnected,? (?:\w+,? )*graph|(?:graph|network) is connected|can reach each other|(?:reach|travel|get) (?:from )?(?:any|every|each) \w+ (?:to|from) (?:any|every)|reachable from (?:any|every|each))",
+    {R"(\bconnected,? (?:\w+,? )*graph|(?:graph|network) is connected|can reach each other|(?:reach|travel|get) (?:from |to )?(?:any|every|each) \w+ (?:to|from) (?:any|every)|reachable from (?:any|every|each))",
      Needs::pairs, "^(tree|connected) ",
      [](Context& c, const std::string&) { return read_graph(c, "connected"); }},
     {R"(\b(?:acyclic|dag)\b|\b(?:no|without) cycles)", Needs::pairs, "^(dag|acyclic|tree) |<=? (?:index|@)",
@@ -150,7 +150,7 @@ bool read_remark(Context& context, const std::string& text) {
   // A condition under which a value means something restricts nothing.
   words = replace(R"(\b(?:if|when) <F>(?: ?<C>)?|<F>(?: ?<C>)? (?:means|denotes|indicates))", words, "");
   if (is_promise(words) ||
-      has(R"(\b(?:must|always|never|required that|at (?:most|least)|(?:not|no) (?:exceed|more|less|greater)|between <N> and|only|either|there (?:is|are) no|satisf\w+|followed by)\b)",
+      has(R"(\b(?:must|always|never|required that|at (?:most|least)|(?:not|no) (?:exceed|more|less|greater)|between <N> and|only|either|there (?:is|are) no|do(?:es)? not (?:have|contain)|satisf\w+|followed by)\b)",
           mask_marked(words)))
     return false;
   for (const Match& formula : search_all("<f>", words)) {
@@ -175,7 +175,12 @@ bool read_legend(Context& context, const std::string& text, bool is_setting) {
       has(R"(\b(?:(?:is|are) (?:all |pairwise )?(?:an? )?(?:distinct|different|unique|even|odd|sorted|prime|permutation|connected)|forms? a (?:tree|permutation)|no two|any (?:other|two))\b)",
           text) &&
       !has(R"(\b(?:if|must|should)\b)", text);
-  if ((!gives && !states) ||
+  // What is said of all roads is about the input wherever it stands.
+  const bool is_about_roads =
+      has(R"(^no two [a-z -]* connect|(?:possible to|can) (?:travel|get|reach) (?:from |to )?(?:any|every) \w+ (?:from|to) (?:any|every) other)",
+          text) &&
+      !has(R"(\b(?:if|must|should|so that|such that|called|whether)\b)", text);
+  if ((!gives && !states && !is_about_roads) ||
       has(R"(^(?:if|when|while|how|find|determine|answer|you have to|in one|for example|note that)|\$[a-zA-Z]!\$|unique (?:integer|way)|^in other words|\\equiv)",
           text))
     return true;

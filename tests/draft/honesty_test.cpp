@@ -50,6 +50,14 @@ TEST(Honesty, AReadingThatTheSamplesContradictGivesWayToThem) {
   expect_usable(draft);
 }
 
+TEST(Honesty, ASentenceThatDeniesSomethingIsNoExplanation) {
+  for (const char* words : {"$n$ has no zeros in its decimal representation.",
+                            "$n$ denotes a number that does not have zeros."}) {
+    EXPECT_THAT(draft_of({.input = concat(kManyTests, " ", words), .sample = "1\n3"}).unread,
+                testing::ElementsAre(words));
+  }
+}
+
 TEST(Honesty, AStatementWithNoSampleIsNotComplete) {
   EXPECT_THAT(make({"a.md", concat("## Input\n\n", kManyTests)}).guesses,
               testing::ElementsAre("the layout, which no sample confirms"));
