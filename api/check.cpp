@@ -117,7 +117,7 @@ class Check {
                                              : fuzz::make_finding(judge_, text, failure);
     if (!saved_as.empty()) finding.path = saved_as;
     result_.failure =
-        cli::headline(finding.failure) + "\n\n" + cli::describe(finding) +
+        cli::headline(finding.failure) + "\n\n" + cli::describe(finding, false) +
         (finding.path.empty() ? "\nnot saved: " + finding.save_error : "\nsaved   " + finding.path) + "\n";
     return true;
   }
