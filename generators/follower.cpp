@@ -15,14 +15,21 @@ using Order = NodePattern::Order;
 const int kNoisyHabits[] = {named(habits(), "extremes"), named(habits(), "seen before"),
                             named(habits(), "uniform")};
 
+/// A range's end goes by the span's habit if that has one, and any other field by its own.
+auto drawer(const Field& field, const Role& role, int habit, const SpanHabit& span) {
+  if (role.right_end != kNone && span.left != nullptr) return span.left;
+  return field.at_least != kNone && !role.is_axis() && span.right != nullptr ? span.right
+                                                                             : habits()[habit].draw;
+}
+
+}  // namespace
+
 void arrange(std::vector<uint32_t>& items, uint64_t size, Order order, Random& random) {
   items.resize(order == Order::natural ? 0 : size);
   std::iota(items.rbegin(), items.rend(), 0);
   for (size_t i = items.size(); order == Order::shuffled && i > 1; --i)
     std::swap(items[i - 1], items[random.below(i)]);
 }
-
-}  // namespace
 
 Follower::Follower(const spec::Spec& spec, const Roles& roles)
     : spec_(spec),
@@ -37,26 +44,35 @@ void Follower::follow(const Profile& profile) {
   seen_ = 0;
   std::ranges::fill(planned_, kBlank);
   std::ranges::fill(previous_, 0);
-  for (LineState& line : lines_) line.rows = line.gap = 0;
+  for (LineState& line : lines_) {
+    line.rows = line.gap = 0;
+    line.wants_skeleton = false;
+    line.skeleton.reset();
+  }
   for (const Field& field : spec_.fields) {
     const Role& role = roles_[field.id];
     const NodePattern& line = profile.nodes[field.node];
     const SpanHabit& span = span_habits()[line.span];
-    Way& way = ways_[field.id] = {habits()[profile.fields[field.id].habit].draw, nullptr, field.id,
+    const FieldPattern& pattern = profile.fields[field.id];
+    Way& way = ways_[field.id] = {drawer(field, role, pattern.habit, span), nullptr,
+                                  role.right_end != kNone && span.left != nullptr ? role.right_end : field.id,
                                   role.is_axis() ? 0 : profile.noise};
-    way.deals = role.is_distinct && field.checks.hooks.size() == 1 &&
-                habits()[profile.fields[field.id].habit].name == "uniform";
-    if (role.is_parent && shapes()[line.shape].is_tree) {
-      way.tree = shapes()[line.shape].edge;
-    } else if (role.right_end != kNone && span.left != nullptr) {
-      way.draw = span.left;
-      way.follows = role.right_end;
-    } else if (field.at_least != kNone && !role.is_axis() && span.right != nullptr) {
-      way.draw = span.right;
+    if (role.is_parent && shapes()[line.shape].is_tree) way.tree = shapes()[line.shape].edge;
+    if (pattern.later != kNone || line.later_span != kNone) {
+      way.later = drawer(field, role, pattern.later == kNone ? pattern.habit : pattern.later,
+                         line.later_span == kNone ? span : span_habits()[line.later_span]);
+      if (pattern.later == kNone && way.later == way.draw) way.later = nullptr;
     }
-    way.is_plain = profile.fields[field.id].reach >= spec::kInfinity && role.kind != Role::Kind::size &&
-                   !role.climbs && !role.chain && role.ties.empty() && !way.deals && way.tree == nullptr &&
-                   way.noise == 0;
+    if (pattern.basis != Basis::position && has_basis(role, pattern.basis) &&
+        (!needs_tree(pattern.basis) || shapes()[profile.nodes[role.tree].shape].is_tree))
+      way.basis = pattern.basis;
+    if (needs_tree(way.basis)) lines_[role.tree].wants_skeleton = true;
+    const bool is_structured = way.later != nullptr || way.basis != Basis::position;
+    way.deals = role.is_distinct && field.checks.hooks.size() == 1 && !is_structured &&
+                habits()[pattern.habit].name == "uniform";
+    way.is_plain = pattern.reach >= spec::kInfinity && role.kind != Role::Kind::size && !role.climbs &&
+                   !role.chain && role.ties.empty() && !way.deals && way.tree == nullptr && way.noise == 0 &&
+                   !is_structured;
   }
 }
 
@@ -104,6 +120,7 @@ void Follower::open(Walk& walk, const Node& line, int attempt) {
   if (attempt > 0) return;
   ++lines_[line.id].rows;
   const NodePattern& pattern = profile_->nodes[line.id];
+  if (pattern.span != 0 || pattern.later_span != kNone) plan_span(walk, line);
   if (pattern.shape != 0 && roles_.edges[line.id] && line.repeat != kNone)
     plan_edge(walk, line, *roles_.edges[line.id]);
   if (pattern.figure != 0 && !line.point && roles_.points[line.id])
@@ -119,7 +136,11 @@ void Follower::prepare_graph(Walk& walk, const Node& line, const spec::EdgeField
   state.vertices.cover(walk.steady_range(spec_.fields[edge.to], {line.repeat}));
   state.used = static_cast<uint64_t>(
       std::clamp<Int>(state.vertices.high - state.vertices.low + 1, 1, Int{state.expected} + 1));
-  arrange(state.labels, state.used, pattern.labels, walk.random);
+  if (state.wants_skeleton) {
+    state.labels = skeleton(walk, line, state.used).labels();
+  } else {
+    arrange(state.labels, state.used, pattern.labels, walk.random);
+  }
   arrange(state.order, line.is_operation() ? 0 : state.expected, pattern.edges, walk.random);
   walk.vertex_ranks.resize(state.labels.size());
   for (uint32_t rank = 0; rank < state.labels.size(); ++rank) walk.vertex_ranks[state.labels[rank]] = rank;
@@ -130,11 +151,12 @@ void Follower::plan_edge(Walk& walk, const Node& line, const spec::EdgeFields& e
   if (!state.graph_ready) prepare_graph(walk, line, edge);
   const NodePattern& pattern = profile_->nodes[line.id];
   const uint64_t row = state.rows - 1;
-  auto [from, to] = shapes()[pattern.shape].edge({walk.random,
-                                                  {0, state.used - 1},
-                                                  row < state.order.size() ? state.order[row] : row,
-                                                  state.expected,
-                                                  pattern.seed});
+  const uint64_t index = row < state.order.size() ? state.order[row] : row;
+  auto [from, to] = state.wants_skeleton && index + 1 < state.used
+                        ? Edge{skeleton(walk, line, state.used).parent(index + 1), index + 1}
+                        : shapes()[pattern.shape].edge(
+                              {walk.random, {0, state.used - 1}, index, state.expected, pattern.seed});
+  state.child = std::max(from, to);
   state.gap = std::max(from, to) - std::min(from, to);
   if (!state.labels.empty()) std::tie(from, to) = Edge{state.labels[from], state.labels[to]};
   const bool rising = spec_.fields[edge.to].at_least == edge.from;
@@ -296,6 +318,10 @@ Range Follower::window(Walk& walk, const Field& field, const spec::Offer& offer)
 [[gnu::noinline]] Int Follower::parent(Walk& walk, const Field& field, const Draw& d) {
   LineState& state = lines_[field.node];
   const NodePattern& pattern = profile_->nodes[field.node];
+  if (state.wants_skeleton) {
+    state.child = d.index + 1;
+    return skeleton(walk, spec_.nodes[field.node], d.count + 1).parent(state.child);
+  }
   if (d.index == 0 || state.labels.size() != d.count) {
     arrange(state.labels, d.count, roles_[field.id].any_parent ? pattern.labels : Order::natural,
             walk.random);
@@ -326,6 +352,7 @@ Int Follower::choose(Walk& walk, const Field& field, const spec::Offer& offer, i
     return d.range.clamp(habits()[walk.random.pick(kNoisyHabits)].draw(d));
   if (const auto dealt = way.deals ? deal(d) : std::nullopt) return *dealt;
   if (way.tree != nullptr) return offer.range.low + parent(walk, field, d);
+  if (way.later != nullptr || way.basis != Basis::position) return d.range.clamp(structured(walk, field, d));
   return d.range.clamp(way.draw(d));
 }
 

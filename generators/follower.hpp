@@ -5,6 +5,9 @@
 
 namespace lockstep::generators {
 
+/// Puts 0 .. size - 1 in an order. The natural one is left empty.
+void arrange(std::vector<uint32_t>& items, uint64_t size, NodePattern::Order order, Random& random);
+
 /// The Chooser that follows a profile. It keeps references to the spec and the roles.
 class Follower : public spec::Chooser {
  public:
@@ -34,6 +37,10 @@ class Follower : public spec::Chooser {
     uint64_t gap = 0;   ///< between the ends of the last edge
     std::vector<uint32_t> labels;
     std::vector<uint32_t> order;
+    bool wants_skeleton = false;  ///< some field's values follow its tree
+    std::optional<Skeleton> skeleton;
+    uint64_t skeleton_row = 0;  ///< of the line that counts the vertices
+    uint64_t child = 0;         ///< the rank of the last edge's lower end
   };
 
   /// How the profile fills one field.
@@ -42,6 +49,8 @@ class Follower : public spec::Chooser {
     Edge (*tree)(const Draw&) = nullptr;  ///< if it is a parent in a tree
     int follows = 0;                      ///< the field whose last value is Draw::previous
     uint32_t noise = 0;
+    Int (*later)(const Draw&) = nullptr;  ///< for the second half, if that differs
+    Basis basis = Basis::position;
     bool deals = false;     ///< its values are uniform, and distinct along its array
     bool is_plain = false;  ///< `draw` gets all that is on offer, and has the last word
   };
@@ -55,6 +64,12 @@ class Follower : public spec::Chooser {
   Int stepped(spec::Walk& walk, const spec::Field& field, const spec::Offer& offer, int attempt);
   Int any_value(spec::Walk& walk, const spec::Field& field, const spec::Offer& offer, int attempt);
   Int choose(spec::Walk& walk, const spec::Field& field, const spec::Offer& offer, int attempt);
+  // In structure.cpp.
+  const Skeleton& skeleton(spec::Walk& walk, const spec::Node& line, uint64_t size);
+  std::optional<Key> key(spec::Walk& walk, const spec::Field& field, const Draw& d);
+  Int structured(spec::Walk& walk, const spec::Field& field, Draw d);
+  void plan_span(spec::Walk& walk, const spec::Node& line);
+
   void prepare_graph(spec::Walk& walk, const spec::Node& line, const spec::EdgeFields& edge);
   void plan_edge(spec::Walk& walk, const spec::Node& line, const spec::EdgeFields& edge);
   void plan_point(spec::Walk& walk, const spec::Node& line, const spec::EdgeFields& point);

@@ -191,6 +191,34 @@ Int two_large_primes(const Draw& d) {
   return smaller * prime_below(d.range.high / smaller);
 }
 
+/// A shuffle of 0 .. count - 1 that needs no table.
+uint64_t shuffled_index(const Draw& d) {
+  const int bits = std::max<int>(static_cast<int>(std::bit_width(d.count - 1)), 1);
+  const uint64_t mask = ~uint64_t{0} >> (64 - bits);
+  uint64_t at = d.index % d.count;
+  do {
+    Random keys = d.fixed(3);
+    for (int round = 0; round < 3; ++round) {
+      at = (at * (keys.next() | 1) + keys.next()) & mask;
+      at ^= at >> (bits + 1) / 2;
+    }
+  } while (at >= d.count);
+  return at;
+}
+
+/// Where the range is no wider than the values are many, every value of it occurs.
+Int few_times_each(const Draw& d) {
+  const uint64_t labels =
+      width(d) < d.count ? width(d) + 1 : std::max<uint64_t>(d.count / (2 + d.seed / 2 % 3), 1);
+  return ramp(d, shuffled_index(d) % labels, labels);
+}
+
+Int in_runs(const Draw& d) {
+  Random fixed = d.fixed(4);
+  const auto length = static_cast<uint64_t>(2 + logarithmic({0, d.count / 4}, fixed));
+  return d.fixed(5 + d.index / length).within(d.range);
+}
+
 constexpr Habit kHabits[] = {
     {"uniform", 12, [](const Draw& d) { return d.random.within(d.range); }},
     {"lowest", 2, [](const Draw& d) { return d.range.low; }},
@@ -275,12 +303,27 @@ constexpr Habit kHabits[] = {
      }},
     {"light between neighbours only", 0,
      [](const Draw& d) { return d.gap == 1 ? d.range.low : d.random.within(d.range); }},
+    {"each value a few times", 0, few_times_each},
+    {"in runs", 0, in_runs},
+    {"one above the simplest", 0, [](const Draw& d) { return d.range.simplest() + 1; }},
+    {"copied", 0, [](const Draw& d) { return d.previous; }},
 };
 
 Int low_end(const Draw& d) { return d.range.low; }
 Int high_end(const Draw& d) { return d.range.high; }
 Int short_way(const Draw& d) { return d.range.low + d.random.below(4); }
 Int inward(const Draw& d) { return floor_divide(width(d) * d.index, Int{2} * d.count); }
+
+/// The nodes of a segment tree, with the root last.
+Range halved(const Draw& d) {
+  const uint64_t node = d.count - std::min(d.index, d.count - 1);
+  Range range = d.range;
+  for (int bit = static_cast<int>(std::bit_width(node)) - 2; bit >= 0 && range.low < range.high; --bit) {
+    const Int middle = floor_divide(range.low + range.high, 2);
+    range = (node >> bit) % 2 == 0 ? Range{range.low, middle} : Range{middle + 1, range.high};
+  }
+  return range;
+}
 
 constexpr SpanHabit kSpanHabits[] = {
     {"any ranges", 10, nullptr, nullptr},
@@ -299,6 +342,7 @@ constexpr SpanHabit kSpanHabits[] = {
        return d.random.one_in(2) ? d.range.low : d.random.one_in(2) ? d.range.high : d.random.within(d.range);
      }},
     {"nearly whole ranges", 1, short_way, [](const Draw& d) { return d.range.high - d.random.below(4); }},
+    {"nested halves", 0, nullptr, nullptr, halved},
 };
 
 }  // namespace

@@ -22,7 +22,7 @@ struct Draw {
   uint64_t count = 1;
   uint64_t seed = 0;            ///< fixes the pattern's own parameters
   Int stride = 0;               ///< for `multiples`; 0 lets the seed decide
-  Int previous = 0;             ///< this field's last value
+  Int previous = 0;             ///< this field's last value; under a basis, the key
   std::span<const Int> recent;  ///< the last few values of all fields
   uint64_t gap = 0;  ///< how far apart the ends of the row's edge are in its shape; 0 with no shape
 
@@ -43,6 +43,7 @@ struct SpanHabit {
   int weight;
   Int (*left)(const Draw&);  ///< `previous` is the last right end
   Int (*right)(const Draw&);
+  Range (*both)(const Draw&) = nullptr;  ///< in place of those two, given all that either end may be
 };
 std::span<const SpanHabit> span_habits();
 
@@ -55,6 +56,8 @@ struct Shape {
   int weight;
   bool is_tree;
   Edge (*edge)(const Draw&);
+  /// Set if the seed is a genome: each of its bytes is a parameter, and can be changed alone.
+  std::string (*describe)(uint64_t seed) = nullptr;
 };
 std::span<const Shape> shapes();
 

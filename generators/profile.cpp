@@ -18,6 +18,11 @@ constexpr Scale kScales[kSizeCount] = {
 
 int usual_habit(const Role& role) { return named(habits(), role.is_axis() ? "highest" : "uniform"); }
 
+template <class Entry>
+std::string then(std::span<const Entry> table, int later) {
+  return later == kNone ? "" : ", then " + std::string(table[later].name);
+}
+
 std::string describe_phases(const spec::Spec& spec, const spec::Node& repeat,
                             const std::vector<Phase>& phases) {
   std::string text;
@@ -82,22 +87,27 @@ std::string describe(const spec::Spec& spec, const Roles& roles, const Profile& 
       if (pattern.figure != 0 && point && (point->from == id || point->to == id)) continue;
       const SpanHabit& span = span_habits()[pattern.span];
       if (pattern.shape != 0 && ((edge && (edge->from == id || edge->to == id)) || roles[id].is_parent)) {
+        const Shape& shape = shapes()[pattern.shape];
         if (!edge || edge->from == id)
-          say(prefix + std::string(shapes()[pattern.shape].name) +
+          say(prefix + (shape.describe != nullptr ? shape.describe(pattern.seed) : std::string(shape.name)) +
               (pattern.labels == NodePattern::Order::shuffled && edge ? ", labels shuffled" : ""));
         continue;
       }
-      if (roles[id].right_end != kNone && pattern.span != 0) say(prefix + std::string(span.name));
-      if ((roles[id].right_end != kNone && span.left != nullptr) ||
-          (field.at_least != kNone && span.right != nullptr && !roles[id].is_axis()))
+      if (roles[id].right_end != kNone && (pattern.span != 0 || pattern.later_span != kNone))
+        say(prefix + std::string(span.name) + then(span_habits(), pattern.later_span));
+      if ((roles[id].right_end != kNone && (span.left != nullptr || span.both != nullptr)) ||
+          (field.at_least != kNone && (span.right != nullptr || span.both != nullptr) &&
+           !roles[id].is_axis()))
         continue;
       if (field.is_string() && field.words.empty())
         say(prefix + field.name + " " + std::string(text_habits()[own.text].name));
-      if (own.habit == usual_habit(roles[id])) continue;
+      const bool is_keyed = has_basis(roles[id], own.basis);
+      if (own.habit == usual_habit(roles[id]) && !is_keyed && own.later == kNone) continue;
       say(prefix + (field.is_string() ? "|" + field.name + "|" : field.name) + " " +
           std::string(habits()[own.habit].name) +
           (own.stride > 0 && habits()[own.habit].name == "multiples" ? " of " + spec::to_string(own.stride)
-                                                                     : ""));
+                                                                     : "") +
+          (is_keyed ? " " + describe(own.basis, spec, roles[id]) : "") + then(habits(), own.later));
     }
   }
   return text.empty() ? "uniform values at the largest sizes" : text;

@@ -6,8 +6,7 @@
 #include <optional>
 #include <string>
 
-#include "generators/patterns.hpp"
-#include "generators/roles.hpp"
+#include "generators/basis.hpp"
 
 namespace lockstep::generators {
 
@@ -34,6 +33,8 @@ struct FieldPattern {
   Int reach = spec::kInfinity;  ///< how far from the simplest value it may go
   bool shares = true;           ///< it keeps to its fair part of a sum or of an ordered range
   uint32_t claim = 8;           ///< its part of a tie, against those of its rivals
+  Basis basis = Basis::position;
+  int later = kNone;  ///< another habit for the second half of its array or repeat, which goes by position
 };
 
 struct Phase {
@@ -59,6 +60,7 @@ struct NodePattern {
   Order ends = Order::natural;  ///< which end of an edge comes first
   uint32_t echo = 0;            ///< one row in this many copies an earlier row's values; 0 for none
   uint64_t seed = 0;
+  int later_span = kNone;  ///< for the second half of its repeat
 };
 
 struct Profile {

@@ -118,6 +118,38 @@ std::optional<spec::EdgeFields> likely_point(const Spec& spec, const Node& line,
   return {};
 }
 
+/// The field that says how often this one occurs.
+int count_of(const Spec& spec, const Field& field) {
+  const int repeat = spec.nodes[field.node].repeat;
+  return field.is_array() ? field.length.driver : repeat == kNone ? kNone : spec.nodes[repeat].count.driver;
+}
+
+/// Finds what a field's values may be a function of.
+void mark_bases(const Spec& spec, const Field& field, Roles& roles) {
+  Role& role = roles.fields[field.id];
+  const Node& own = spec.nodes[field.node];
+  const auto& edge = roles.edges[own.id];
+  const bool is_end = own.edge && (edge->from == field.id || edge->to == field.id);
+  if (role.is_axis() || role.is_parent || is_end || count_of(spec, field) == kNone) return;
+  for (const Node& line : spec.nodes) {
+    if (!roles.takes_shape(line) || line.is_operation() || roles.vertex_count(line) == kNone) continue;
+    const auto& ends = roles.edges[line.id];
+    if (line.id == own.id ? !field.is_array() && (!ends || field.id > ends->to)
+                          : !own.is_operation() && count_of(spec, field) == roles.vertex_count(line))
+      role.tree = line.id;
+  }
+  for (const Field& other : std::span(spec.fields).first(field.id)) {
+    if (other.is_string() || roles[other.id].is_axis() || other.is_array() != field.is_array()) continue;
+    const bool beside = field.is_array() ? other.length.text == field.length.text &&
+                                               spec.nodes[other.node].parent == own.parent
+                                         : other.node == field.node;
+    if (!beside) continue;
+    role.neighbour = other.id;
+    if (const int right = roles[other.id].right_end; !field.is_array() && right != kNone && right < field.id)
+      role.over = other.id;
+  }
+}
+
 }  // namespace
 
 Roles::Roles(const Spec& spec) : fields(spec.fields.size()) {
@@ -167,6 +199,7 @@ Roles::Roles(const Spec& spec) : fields(spec.fields.size()) {
     edges.push_back(node.is_line() ? likely_edge(spec, node, fields) : std::nullopt);
     points.push_back(node.is_line() ? likely_point(spec, node, fields) : std::nullopt);
   }
+  for (const Field& field : spec.fields) mark_bases(spec, field, *this);
   std::vector<std::vector<Tie>> ties = ties_of(spec);
   for (const Field& field : spec.fields) {
     for (const Tie& tie : fields[field.id].ties = std::move(ties[field.id])) {

@@ -26,6 +26,9 @@ struct Role {
   int axis = kNone;        ///< the size or dimension that bounds it
   Int origin = 0;          ///< of an axis: its first position
   int right_end = kNone;   ///< of a range's left end
+  int tree = kNone;        ///< the line of the tree whose vertices or edges it gives values to
+  int over = kNone;        ///< the left end of a range earlier on its line
+  int neighbour = kNone;   ///< the number before it on its line, or the array before it of the same length
   bool is_parent = false;  ///< bounded by `index`, like a vertex's parent; or declared one by a rule
   bool any_parent = false;  ///< it need not come before its child
   bool is_distinct = false;
@@ -52,6 +55,10 @@ struct Roles {
   bool takes_shape(const spec::Node& line) const;
   bool has_point(const spec::Node& line) const { return points[line.id].has_value(); }
   bool has_range(const spec::Node& line) const;
+  /// The field that counts the vertices of a line that takes a shape; or kNone.
+  int vertex_count(const spec::Node& line) const {
+    return fields[edges[line.id] ? edges[line.id]->from : line.first_field].axis;
+  }
 };
 
 }  // namespace lockstep::generators

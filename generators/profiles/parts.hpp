@@ -71,6 +71,8 @@ inline void make_dense(const spec::Spec& spec, const Roles& roles, const spec::N
   profile.fields[vertices].habit = profile.fields[edges].habit = habit_named("highest");
 }
 
+/// Without structure.
+void draw_habits(const ProfileRequest& request, Profile& out);
 void draw_swarm(const ProfileRequest& request, Profile& out);
 
 }  // namespace lockstep::generators

@@ -26,7 +26,7 @@ void draw_themed(const ProfileRequest& request, Profile& out) {
                                           "round numbers"};
   const auto& [spec, roles, size, random, turn] = request;
   // Seeds, and the order of edges, are left to chance.
-  draw_swarm(request, out);
+  draw_habits(request, out);
   out.noise = 0;
   for (const spec::Field& field : spec.fields) {
     const Role& role = roles[field.id];

@@ -128,6 +128,7 @@ class SwarmDrawer {
     pattern.span = weighted(span_habits(), random_);
     pattern.echo = random_.one_in(2) ? 0 : 2U << random_.below(3);
     pattern.shape = pattern.figure = 0;
+    pattern.later_span = kNone;
     if (const auto& point = roles_.points[line.id]) {
       // Two like values are more likely a point if they lie round the origin.
       const bool drawn = line.point || random_.below(6) < (spec_.fields[point->from].range.low < 0 ? 4U : 1U);
@@ -178,11 +179,39 @@ class SwarmDrawer {
   bool crowded_ = false;
 };
 
+/// A short case has such structure by chance.
+void add_structure(const ProfileRequest& request, Profile& profile) {
+  constexpr std::string_view kKeyed[] = {"uniform", "rising", "falling", "alternating ends", "copied"};
+  constexpr std::string_view kGrouped[] = {"each value a few times", "each value a few times", "in runs"};
+  Random random(profile.letters + 1);
+  for (const spec::Field& field : request.spec.fields) {
+    const Role& role = request.roles[field.id];
+    if (role.is_axis()) continue;
+    FieldPattern& pattern = profile.fields[field.id];
+    if (const std::vector<Basis> bases = bases_of(role); !bases.empty() && random.one_in(5)) {
+      pattern.basis = random.pick(bases);
+      if (!random.one_in(4)) pattern.habit = habit_named(random.pick(kKeyed));
+    } else if (random.one_in(10)) {
+      pattern.habit = habit_named(random.pick(kGrouped));
+    }
+    if (random.one_in(12)) pattern.later = weighted(habits(), random);
+  }
+  for (NodePattern& pattern : profile.nodes) {
+    if (pattern.shape != 0 && random.one_in(4)) pattern.shape = named(shapes(), "composition");
+    if (random.one_in(24)) pattern.span = named(span_habits(), "nested halves");
+  }
+}
+
 }  // namespace
 
-void draw_swarm(const ProfileRequest& request, Profile& out) {
+void draw_habits(const ProfileRequest& request, Profile& out) {
   SwarmDrawer(request).draw(out);
   draw_claims(request, out);
+}
+
+void draw_swarm(const ProfileRequest& request, Profile& out) {
+  draw_habits(request, out);
+  if (request.size >= Size::medium) add_structure(request, out);
 }
 
 }  // namespace lockstep::generators

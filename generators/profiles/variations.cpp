@@ -128,6 +128,63 @@ void fill_graphs(Variations& v) {
   }
 }
 
+/// Many labels that each occur a few times, however wide a range the dimensions leave them.
+void repeat_labels(Variations& v) {
+  const auto is_label = [&](const spec::Field& field) {
+    return field.is_array() && !field.is_distinct && !v.roles[field.id].is_axis();
+  };
+  if (std::ranges::none_of(v.spec.fields, is_label)) return;
+  v.of_fields(is_label, habit_named("each value a few times"));
+  for (const spec::Field& field : v.spec.fields) {
+    const int axis = v.roles[field.id].axis;
+    if (is_label(field) && axis != kNone && v.roles[axis].kind == Role::Kind::dimension)
+      v.all.back().fields[axis].habit = habit_named("half of the top");
+  }
+}
+
+/// Values that follow a tree, and pairs of which neither is better in both.
+void follow_structure(Variations& v) {
+  struct Idea {
+    Basis basis;
+    std::string_view habit;
+    std::string_view shape;
+  };
+  constexpr Idea kIdeas[] = {{Basis::neighbour, "falling", {}},
+                             {Basis::depth, "rising", "deep random tree"},
+                             {Basis::leaf, "alternating ends", "caterpillar"},
+                             {Basis::neighbour, "rising", {}},
+                             {Basis::subtree, "uniform", "random tree"},
+                             {Basis::depth, "uniform", "spider"}};
+  for (const auto& [basis, habit, shape] : kIdeas) {
+    std::optional<Profile> profile;
+    for (const spec::Field& field : v.spec.fields) {
+      const Role& role = v.roles[field.id];
+      if (!has_basis(role, basis) || (basis == Basis::neighbour && role.kind != Role::Kind::value)) continue;
+      if (!profile) profile = v.uniform;
+      profile->fields[field.id] = {.habit = habit_named(habit), .seed = 1, .basis = basis};
+      if (needs_tree(basis)) profile->nodes[role.tree].shape = named(shapes(), shape);
+    }
+    if (profile) v.all.push_back(std::move(*profile));
+  }
+}
+
+/// Every node of a segment tree gets a value of its own; then the least change sweeps over them all.
+void build_and_sweep(Variations& v) {
+  for (const spec::Field& field : v.spec.fields) {
+    const spec::Node& line = v.spec.nodes[field.node];
+    if (!has_basis(v.roles[field.id], Basis::middle)) continue;
+    Profile& profile = line.is_operation() ? v.led_by(line) : v.add();
+    profile.nodes[line.id].span = named(span_habits(), "nested halves");
+    profile.nodes[line.id].later_span = named(span_habits(), "whole ranges");
+    for (int id = line.first_field; id < line.first_field + line.field_count; ++id) {
+      if (v.roles[id].over == kNone) continue;
+      profile.fields[id] = {.habit = habit_named(id == field.id ? "copied" : "simplest"),
+                            .basis = id == field.id ? Basis::middle : Basis::position,
+                            .later = habit_named("one above the simplest")};
+    }
+  }
+}
+
 void try_every_habit(Variations& v) {
   const auto count = [](auto table) { return static_cast<int>(table.size()); };
   for (const spec::Field& field : v.spec.fields) {
@@ -145,9 +202,9 @@ void try_every_habit(Variations& v) {
   for (int i = 1; i < count(span_habits()); ++i) v.of_lines(&Roles::has_range, i, &NodePattern::span);
 }
 
-constexpr void (*kVariations[])(Variations&) = {narrow_dimensions,  deepen_structure, multiply_routes,
-                                                fragment_structure, stretch_ranges,   unbalance_sizes,
-                                                tilt_ties,          fill_graphs};
+constexpr void (*kVariations[])(Variations&) = {
+    narrow_dimensions, deepen_structure, multiply_routes, fragment_structure, stretch_ranges, unbalance_sizes,
+    tilt_ties,         fill_graphs,      repeat_labels,   follow_structure,   build_and_sweep};
 
 }  // namespace
 

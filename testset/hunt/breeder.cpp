@@ -67,6 +67,7 @@ void Breeder::mutate_field(Profile& profile) {
   const Role& role = roles()[field.id];
   FieldPattern& pattern = profile.fields[field.id];
   const uint64_t kind = random.below(12);
+  const std::vector<generators::Basis> bases = bases_of(role);
   if (field.is_string() && random.one_in(2)) {
     pattern.text = static_cast<int>(random.below(text_habits().size()));
     pattern.seed = random.next();
@@ -75,6 +76,10 @@ void Breeder::mutate_field(Profile& profile) {
   } else if (roles().has_point(spec().nodes[field.node]) && random.one_in(2)) {
     profile.nodes[field.node].figure = static_cast<int>(random.below(generators::point_habits().size()));
     profile.nodes[field.node].seed = random.next();
+  } else if (!bases.empty() && random.one_in(4)) {
+    pattern.basis = random.one_in(4) ? generators::Basis::position : random.pick(bases);
+  } else if (!role.is_axis() && random.one_in(10)) {
+    pattern.later = random.one_in(4) ? spec::kNone : static_cast<int>(random.below(habits().size()));
   } else if (kind == 0) {
     pattern.seed = random.next();
   } else if (kind == 1) {
@@ -108,11 +113,18 @@ void Breeder::mutate_line(Profile& profile) {
   NodePattern& pattern = profile.nodes[line.id];
   const auto order = [&] { return static_cast<NodePattern::Order>(random.below(3)); };
   if (roles().has_range(line) && !(roles().takes_shape(line) && random.one_in(5))) {
-    pattern.span = static_cast<int>(random.below(span_habits().size()));
+    (random.one_in(4) ? pattern.later_span : pattern.span) =
+        static_cast<int>(random.below(span_habits().size()));
     pattern.shape = 0;
     return;
   }
-  if (pattern.shape == 0 || random.one_in(2)) pattern.shape = static_cast<int>(random.below(shapes().size()));
+  if (shapes()[pattern.shape].describe != nullptr && !random.one_in(4)) {
+    pattern.seed ^= random.below(256) << 8 * random.below(sizeof pattern.seed);
+    return;
+  }
+  if (pattern.shape == 0 || random.one_in(2))
+    pattern.shape =
+        random.one_in(3) ? named(shapes(), "composition") : static_cast<int>(random.below(shapes().size()));
   if (random.one_in(2)) pattern.seed = random.next();
   for (NodePattern::Order* each : {&pattern.labels, &pattern.edges, &pattern.ends}) {
     if (random.one_in(2)) *each = order();
