@@ -12,7 +12,7 @@ namespace lockstep::cli {
 std::vector<std::filesystem::path> files_in_options(const Arguments& args) {
   std::vector<std::filesystem::path> files{"lockstep.conf"};
   for (const char* option : {"engine", "oracle", "reference", "checker", "interactor", "validator",
-                             "generator", "wrong", "cxxflags"}) {
+                             "generator", "generator-args", "wrong", "cxxflags"}) {
     for (const std::string& argument : args.list(option)) {
       // It may be a command line, such as "python3 sol.py".
       const runner::Words words =

@@ -59,10 +59,12 @@ Ruling Validator::ask(Runner& runner, std::string_view input, bool careful) cons
 }
 
 std::string UserGenerator::generate(std::uint64_t seed) {
-  Outcome outcome = runner_.run_fresh("", kToolLimits, {std::to_string(seed)});
-  if (!outcome.ok())
-    throw ToolError(
-        tool_failure("generator", runner_.program(), outcome, " on seed " + std::to_string(seed)));
+  return generate({std::to_string(seed)}, " on seed " + std::to_string(seed));
+}
+
+std::string UserGenerator::generate(const std::vector<std::string>& arguments, const std::string& occasion) {
+  Outcome outcome = runner_.run_fresh("", kToolLimits, arguments);
+  if (!outcome.ok()) throw ToolError(tool_failure("generator", runner_.program(), outcome, occasion));
   return std::move(outcome.output);
 }
 

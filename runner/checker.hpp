@@ -64,6 +64,8 @@ class UserGenerator {
   explicit UserGenerator(const Program& program) : runner_(program) {}
   // What the program prints when given the seed as its only argument.
   std::string generate(std::uint64_t seed);
+  // `occasion` ends the message of a failure, as in " on seed 3".
+  std::string generate(const std::vector<std::string>& arguments, const std::string& occasion);
 
  private:
   Runner runner_;

@@ -50,10 +50,9 @@ Artifact describe_python(const Source& source, const std::string& directory, con
   // With one hash seed, a program that iterates over a set of strings repeats its findings.
   artifact.environment = {"PYTHONDONTWRITEBYTECODE=1", "PYTHONHASHSEED=0", "PYTHON_COLORS=0",
                           "PYTHONUNBUFFERED=", "ONLINE_JUDGE=1"};
-  if (source.on_disk) {
+  if (!source.folder.empty()) {
     const std::string others = environment("PYTHONPATH");
-    artifact.environment.push_back("PYTHONPATH=" + parent_path(source.path) +
-                                   (others.empty() ? "" : ":" + others));
+    artifact.environment.push_back("PYTHONPATH=" + source.folder + (others.empty() ? "" : ":" + others));
   }
   return artifact;
 }
@@ -90,8 +89,13 @@ const std::vector<Language>& languages() {
        {.variants = native, .takes_flags = true, .mutants = true},
        build_native,
        describe_native},
-      {"C", {".c"}, "g++", {.variants = native, .takes_flags = true}, build_native, describe_native},
-      {"Python", {".py"}, "python3", {}, build_python, describe_python},
+      {"C",
+       {".c"},
+       "g++",
+       {.variants = native, .takes_flags = true, .mutants = true},
+       build_native,
+       describe_native},
+      {"Python", {".py"}, "python3", {.mutants = true}, build_python, describe_python},
       {"Rust", {".rs"}, "rustc", {}, build_rust, describe_rust},
       {"Java", {".java"}, "javac", {}, build_java, describe_java},
       {"A Java archive", {".jar"}, "java", {}, build_jar, describe_jar},

@@ -238,6 +238,13 @@ std::optional<std::string> Program::failure(Variant variant) const {
   return failure.happened ? std::optional<std::string>(failure.message) : std::nullopt;
 }
 
+std::string Program::code_id() const {
+  if (recipe_->language == nullptr || !recipe_->language->abilities.takes_flags)
+    return to_hex(hash_of(std::string(source_text())));
+  Fd pin;
+  return to_hex(hash_of(read_file(recipe_->artifact(Variant::plain, pin).command[0])));
+}
+
 std::string Program::build_id() const {
   if (recipe_->language) {
     build();

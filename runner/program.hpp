@@ -85,6 +85,8 @@ class Program {
   // 16 hex digits that change with the source, its includes, the compiler and the flags. Builds the
   // plain variant if need be.
   std::string build_id() const;
+  // The same for two programs that build to the same code: of a C or C++ executable, or else of the source.
+  std::string code_id() const;
 
   // For the rest of runner/.
   Recipe& recipe() const { return *recipe_; }

@@ -9,8 +9,8 @@ find_library(LOCKSTEP_YAML_CPP yaml-cpp REQUIRED)
 file(GLOB parts CONFIGURE_DEPENDS */*.cpp)
 list(FILTER parts EXCLUDE REGEX "_main.cpp$")
 lockstep_library(testset
-  SOURCES ${parts} cpp_tokens.cpp mutants.cpp recipes.cpp pool.cpp stream.cpp opponent.cpp cover.cpp selection.cpp
-          gather.cpp attack.cpp probing.cpp testset.cpp
+  SOURCES ${parts} source_tokens.cpp mutants.cpp brood.cpp cores.cpp recipes.cpp pool.cpp stream.cpp opponent.cpp
+          cover.cpp selection.cpp gather.cpp attack.cpp groups.cpp probing.cpp testset.cpp
   LIBS lockstep_fuzz ${LOCKSTEP_LIBZIP} ${LOCKSTEP_YAML_CPP} pugixml::pugixml)
 target_link_libraries(lockstep_testset PRIVATE $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 # The time goes to the generators and to users' programs.

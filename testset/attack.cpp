@@ -1,7 +1,11 @@
 #include <fmt/format.h>
 
+#include <numeric>
+
 #include "fuzz/search/campaign.hpp"
+#include "runner/keeper.hpp"
 #include "testset/assembly.hpp"
+#include "testset/brood.hpp"
 #include "testset/hunt/hunt.hpp"
 
 namespace lockstep::testset {
@@ -17,98 +21,109 @@ std::vector<Opponent*> undefeated(Assembly& assembly, Record::Role role) {
   return all;
 }
 
-}  // namespace
-
-void pursue(Assembly& assembly, Opponent& opponent, size_t group, double seconds, uint64_t seed) {
+fuzz::Setup setup_against(Assembly& assembly, const Opponent& opponent, size_t group) {
   fuzz::Setup setup = assembly.pool.setup_for(opponent.program);
   setup.spec = assembly.pool.groups()[group].spec;
   setup.replay_command = assembly.setup.replay_command;
   setup.replay_names_engine = true;
+  // A generator that takes arguments knows nothing of seeds.
+  if (!assembly.options.orders.empty()) setup.generator.reset();
   // Doubts about a program that is known to be wrong say nothing of the tests.
   setup.tally = fuzz::make_shared_between_processes<fuzz::Tally>();
-  const std::string& name = opponent.program.name();
   try {
     runner::build_all({{opponent.program, runner::Variant::coverage}});
   } catch (const runner::CompileError&) {
-    assembly.options.warn(name + " does not build with coverage, which weakens the search against it");
+    assembly.options.warn(opponent.name +
+                          " does not build with coverage, which weakens the search against it");
   }
+  return setup;
+}
 
-  assembly.options.status("hunting " + name);
-  {
-    fuzz::Judge judge(setup);
-    const Hunt found = hunt(judge, 0, {.seconds = seconds, .seed = seed});
-    if (found.interrupted) throw runner::Interrupted();
-    if (found.broken)
-      opponent.offer(found.worst.input, "hunted against " + name + ": " + found.worst.pattern, group);
-    if (found.mishap)
-      opponent.offer(found.mishap->input, "hunted against " + name + ": " + found.mishap->pattern, group);
-  }
-  if (!opponent.defeats().empty() || assembly.timer.expired()) return;
+bool can_search(const Assembly& assembly) { return assembly.setup.spec || assembly.options.orders.empty(); }
 
-  assembly.options.status("fuzzing " + name);
-  const fuzz::Summary summary = fuzz::run_campaign(
-      setup, {.seconds = seconds, .seed = seed, .jobs = assembly.options.jobs, .minimise_seconds = 1});
+void fuzz_against(Assembly& assembly, Opponent& opponent, size_t group, const fuzz::Setup& setup,
+                  fuzz::CampaignOptions options) {
+  assembly.options.status("fuzzing " + opponent.name);
+  options.jobs = assembly.options.jobs;
+  const fuzz::Summary summary = fuzz::run_campaign(setup, options);
   if (summary.interrupted) throw runner::Interrupted();
+  opponent.searched += options.seconds;
   assembly.setup.tally->cases += summary.progress.cases;
   assembly.setup.tally->compared += summary.progress.compared;
   for (const fuzz::Finding& finding : summary.findings)
-    opponent.offer(finding.input, "fuzzed against " + name, group);
+    opponent.offer(finding.input, "fuzzed against " + opponent.name, group);
 }
 
-namespace {
+/// Where it has yet to be defeated: in the subtasks that it must fail, or else anywhere.
+std::vector<size_t> open_groups(Assembly& assembly, const Opponent& opponent, uint64_t round) {
+  if (!opponent.must_fail.empty()) return Assembly::spared(opponent, assembly.select());
+  if (!opponent.defeats().empty()) return {};
+  const std::vector<Group>& groups = assembly.pool.groups();
+  const size_t widest = assembly.pool.widest();
+  const bool covers_all =
+      groups.size() == 1 || groups[widest].spec->narrowing.size() == assembly.setup.spec->narrowing.size();
+  return {covers_all ? widest : (widest + round) % groups.size()};
+}
 
-/// Builds as many of the next mutations as there are cores, and returns those that compile.
-std::vector<Opponent*> build_mutants(Assembly& assembly, std::span<const Mutation> mutations) {
-  const std::string& source = assembly.options.mutated_source;
-  std::vector<runner::BuildJob> jobs;
-  for (const Mutation& mutation : mutations) {
-    const size_t column = mutation.offset - source.rfind('\n', mutation.offset);
-    const std::string name = fmt::format("{} at {}:{}", mutation.kind, mutation.line(source), column);
-    jobs.push_back(
-        {runner::Program::from_source(name, mutation.apply(source), assembly.options.mutant_build)});
-  }
-  try {
-    runner::build_all(jobs);
-  } catch (const runner::CompileError&) {
-    if (runner::stop_requested()) throw runner::Interrupted();
-  }
-  std::vector<Opponent*> built;
-  for (size_t i = 0; i < jobs.size(); ++i) {
-    if (jobs[i].program.ready(runner::Variant::plain))
-      built.push_back(&assembly.opponents.emplace_back(assembly.pool, jobs[i].program, Record::Role::mutant,
-                                                       mutations[i].diff(source)));
-  }
-  return built;
+void try_in_group(Assembly& assembly, Opponent& opponent, size_t group, const std::vector<size_t>& large,
+                  const Timer& timer) {
+  std::vector<size_t> own = large;
+  std::erase_if(own,
+                [&](size_t index) { return std::ranges::count(assembly.pool[index].groups, group) == 0; });
+  opponent.face(own, opponent.defeats().size() + 1, timer);
 }
 
 }  // namespace
 
+void pursue(Assembly& assembly, Opponent& opponent, size_t group, double seconds, uint64_t seed) {
+  const fuzz::Setup setup = setup_against(assembly, opponent, group);
+  const size_t before = opponent.defeats().size();
+  if (setup.spec) {
+    assembly.options.status("hunting " + opponent.name);
+    fuzz::Judge judge(setup);
+    const Hunt found = hunt(judge, 0, {.seconds = seconds, .seed = seed});
+    if (found.interrupted) throw runner::Interrupted();
+    const std::string lead = "hunted against " + opponent.name + ": ";
+    if (found.broken) opponent.offer(found.worst.input, lead + found.worst.pattern, group);
+    if (found.mishap) opponent.offer(found.mishap->input, lead + found.mishap->pattern, group);
+  }
+  if (opponent.defeats().size() == before && !assembly.timer.expired())
+    fuzz_against(assembly, opponent, group, setup, {.seconds = seconds, .seed = seed, .minimise_seconds = 1});
+}
+
 void attack_wrong_programs(Assembly& assembly, const Timer& timer) {
   const size_t widest = assembly.pool.widest();
+  const size_t count = assembly.options.wrong.size();
   const std::vector<size_t> cheap = assembly.line_up(false);
   const std::vector<size_t> large = assembly.line_up(true);
-  for (size_t i = 0; i < assembly.options.wrong.size(); ++i) {
+  for (size_t i = 0; i < count; ++i) {
     Opponent& opponent = assembly.opponents[i];
-    const Timer own = timer.share(1 / (1 + 0.5 * static_cast<double>(assembly.options.wrong.size() - i)));
-    assembly.options.status("trying " + opponent.program.name());
-    opponent.face(cheap, 8 * assembly.streams.size(), own.share(0.2));
-    opponent.search(assembly.streams[widest], widest, kFirstSmallCases, 2, own.share(0.2));
+    const Timer own = timer.share(1 / (1 + 0.5 * static_cast<double>(count - i)));
+    assembly.options.status("trying " + opponent.name);
+    opponent.face(cheap, 8 * assembly.pool.groups().size(), own.share(0.2));
+    if (assembly.setup.spec)
+      opponent.search(assembly.streams[widest], widest, kFirstSmallCases, 2, own.share(0.2));
     opponent.face(large, 2, own);
+    // A test stands in one group, so each that it must fail needs a defeat of its own.
     for (size_t group = 0; group < assembly.streams.size(); ++group)
-      opponent.search(assembly.streams[group], group, kFirstSmallCases, 1, own.share(0.1));
+      opponent.search(assembly.streams[group], group, kFirstSmallCases,
+                      std::max<size_t>(opponent.must_fail.size(), 1), own.share(0.1));
     opponent.rest();
   }
 
+  bool is_open = true;
   uint64_t round = 0;
-  for (double slice = 3; !timer.expired() && !undefeated(assembly, Record::Role::wrong).empty();
-       slice *= 1.5, ++round) {
-    const bool covers_all =
-        assembly.pool.groups()[widest].spec->narrowing.size() == assembly.setup.spec->narrowing.size();
-    const size_t group = covers_all ? widest : (widest + round) % assembly.streams.size();
-    for (Opponent* opponent : undefeated(assembly, Record::Role::wrong)) {
-      opponent->face(large, 2, timer);
-      if (!timer.expired() && opponent->defeats().empty())
-        pursue(assembly, *opponent, group, std::min(slice, timer.left() / 2), assembly.options.seed + round);
+  for (double slice = 3; is_open && !timer.expired(); slice *= 1.5, ++round) {
+    is_open = false;
+    for (size_t i = 0; i < count; ++i) {
+      Opponent& opponent = assembly.opponents[i];
+      for (const size_t group : open_groups(assembly, opponent, round)) {
+        const size_t before = opponent.defeats().size();
+        try_in_group(assembly, opponent, group, large, timer);
+        if (timer.expired() || opponent.defeats().size() > before || !can_search(assembly)) continue;
+        pursue(assembly, opponent, group, std::min(slice, timer.left() / 2), assembly.options.seed + round);
+        is_open = true;
+      }
     }
   }
   for (Opponent& opponent : assembly.opponents) {
@@ -118,44 +133,61 @@ void attack_wrong_programs(Assembly& assembly, const Timer& timer) {
 }
 
 void attack_mutants(Assembly& assembly, const Timer& timer) {
-  if (assembly.options.mutants == 0) return;
-  const std::vector<Mutation> mutations =
-      mutations_of(assembly.options.mutated_source, assembly.options.seed);
+  const Options& options = assembly.options;
+  if (options.mutants == 0) return;
+  Brood brood(options.mutated_name, options.mutated_source, options.mutant_build, options.seed);
+  Stream* const stream = assembly.setup.spec ? &assembly.streams[assembly.pool.widest()] : nullptr;
+  if (stream != nullptr) stream->fill(2 * kFirstSmallCases, timer.share(0.05));
   const std::vector<size_t> cheap = assembly.line_up(false);
-  const size_t widest = assembly.pool.widest();
-  const Timer building = timer.share(0.6);
-  size_t made = 0;
-  for (std::span<const Mutation> rest = mutations; !rest.empty() && made < assembly.options.mutants;) {
-    if (building.expired()) {
-      assembly.options.warn(fmt::format("there was time for only {} of {} mutants; raise --time", made,
-                                        assembly.options.mutants));
-      break;
-    }
-    assembly.options.status(
-        fmt::format("mutant {} of {}", made + 1, std::min(assembly.options.mutants, mutations.size())));
-    const size_t count =
-        std::min({rest.size(), size_t{assembly.options.jobs}, assembly.options.mutants - made});
-    for (Opponent* mutant : build_mutants(assembly, rest.first(count))) {
-      ++made;
-      mutant->face(cheap, 3, timer.share(0.05));
-      mutant->search(assembly.streams[widest], widest, kFirstSmallCases, 1, timer.share(0.02));
-      mutant->rest();
-    }
-    rest = rest.subspan(count);
+  const size_t first_found = assembly.pool.size();
+  const Timer building = timer.share(0.7);
+  std::vector<Opponent*> mutants;
+  while (!brood.exhausted() && mutants.size() < options.mutants && !building.expired()) {
+    options.status(fmt::format("mutant {}", mutants.size() + 1));
+    std::vector<Opponent*> batch;
+    for (Mutant& mutant : brood.hatch(std::min(size_t{3} * options.jobs, options.mutants - mutants.size())))
+      batch.push_back(&assembly.opponents.emplace_back(
+          assembly.pool, mutant.program, Record::Role::mutant,
+          fmt::format("{} at {}:{}", mutant.kind, mutant.line, mutant.column), std::move(mutant.diff)));
+    Opponent::send(batch, {cheap, 3, stream}, options.jobs, timer.share(0.12));
+    mutants.insert(mutants.end(), batch.begin(), batch.end());
   }
+  if (options.insists_on_mutants && !brood.exhausted() && mutants.size() < options.mutants)
+    options.warn(fmt::format("there was time for only {} of {} mutants; raise --time", mutants.size(),
+                             options.mutants));
 
-  // Candidate by candidate, so that when time runs out all have met the most promising ones.
-  const Timer at_full_size = timer.share(0.85);
-  for (const size_t candidate : assembly.line_up(true)) {
-    const std::vector<Opponent*> alive = undefeated(assembly, Record::Role::mutant);
-    assembly.options.status(fmt::format("trying {} surviving mutants at full size", alive.size()));
-    for (Opponent* mutant : alive) mutant->face({candidate}, 1, at_full_size);
-  }
-  const std::vector<Opponent*> alive = undefeated(assembly, Record::Role::mutant);
-  for (size_t i = 0; i < alive.size(); ++i) {
-    alive[i]->search(assembly.streams[widest], widest, 5 * kFirstSmallCases, 1,
-                     timer.share(1.0 / static_cast<double>(alive.size() - i)));
-    alive[i]->rest();
+  // A case that was found against one elusive mutant often defeats others, and is then the better test.
+  std::erase_if(mutants, [](const Opponent* mutant) { return !mutant->is_elusive(); });
+  std::vector<size_t> found(assembly.pool.size() - first_found);
+  std::iota(found.begin(), found.end(), first_found);
+  Opponent::send(mutants, {found, SIZE_MAX}, options.jobs, timer.share(0.3));
+  options.status("trying the surviving mutants at full size");
+  Opponent::send(undefeated(assembly, Record::Role::mutant), {assembly.line_up(true)}, options.jobs, timer);
+}
+
+void search_against_survivors(Assembly& assembly, const Timer& timer) {
+  if (undefeated(assembly, Record::Role::mutant).empty() || !can_search(assembly)) return;
+  // What defeats a mutant is no finding to keep.
+  const runner::Keeper scratch({});
+  const size_t widest = assembly.pool.widest();
+  uint64_t seed = assembly.options.seed;
+  for (double slice = 1; slice <= std::max(assembly.options.seconds / 20, 1.0); slice *= 2) {
+    const std::vector<Opponent*> survivors = undefeated(assembly, Record::Role::mutant);
+    for (size_t i = 0; i < survivors.size(); ++i) {
+      if (timer.left() < slice / 2) return;
+      if (!survivors[i]->defeats().empty()) continue;
+      fuzz::Setup setup = setup_against(assembly, *survivors[i], widest);
+      setup.corpus = scratch.scratch() + "/" + std::to_string(++seed);
+      const size_t before = assembly.pool.size();
+      // It has met full-size cases already, and they would take most of a short campaign.
+      fuzz_against(assembly, *survivors[i], widest, setup,
+                   {.seconds = std::min(slice, timer.left()),
+                    .seed = seed,
+                    .minimise_seconds = 0.2,
+                    .without = slice < 4 ? runner::Words{"max"} : runner::Words()});
+      if (assembly.pool.size() > before)
+        Opponent::send(undefeated(assembly, Record::Role::mutant), {{before}}, assembly.options.jobs, timer);
+    }
   }
 }
 

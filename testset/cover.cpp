@@ -12,14 +12,19 @@ size_t Cover::goal(const std::string& name, Worth worth) {
 
 std::vector<Cover::Choice> Cover::pick(size_t most, size_t most_bytes) const {
   std::vector<size_t> hits(worths_.size());
+  std::set<size_t> kins;
+  std::map<size_t, double> sorts;
   const auto gain_of = [&](const Choice& choice) {
-    double gain = choice.merit;
+    const bool is_twin = choice.kin && kins.contains(*choice.kin);
+    double gain = 0;
     for (const size_t goal : choice.goals) {
       const Worth& worth = worths_[goal];
-      if (hits[goal] < worth.times)
-        gain += hits[goal] == 0 ? worth.first : worth.again / static_cast<double>(hits[goal]);
+      if (hits[goal] == 0) gain += worth.first;
+      if (hits[goal] > 0 && hits[goal] < worth.times && !is_twin)
+        gain += worth.again / static_cast<double>(hits[goal]);
     }
-    return gain;
+    if (choice.merit < 0 || is_twin) return gain + std::min(choice.merit, 0.0);
+    return gain + choice.merit / (1 + (choice.sort ? sorts[*choice.sort] / 3 : 0));
   };
   std::vector<Choice> picked;
   std::set<size_t> used;
@@ -37,6 +42,8 @@ std::vector<Cover::Choice> Cover::pick(size_t most, size_t most_bytes) const {
     if (best == nullptr) break;
     for (const size_t goal : best->goals) ++hits[goal];
     used.insert(best->item);
+    if (best->kin) kins.insert(*best->kin);
+    if (best->sort) ++sorts[*best->sort];
     most_bytes -= best->bytes;
     picked.push_back(*best);
   }

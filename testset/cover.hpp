@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -24,6 +25,10 @@ class Cover {
     size_t bytes = 0;
     double merit = 0;
     std::vector<size_t> goals;
+    /// Once a choice of this kin is picked, the others count only for goals that nothing has met.
+    std::optional<size_t> kin;
+    /// Merit fades with each pick of the same sort.
+    std::optional<size_t> sort;
   };
 
   /// The same number for the same name.

@@ -8,14 +8,21 @@ namespace {
 
 constexpr size_t kMostPoolBytes = size_t{1} << 30;
 
+Proposal proposal_of(const Assembly& w, size_t group, const std::optional<MadeCase>& made, Family family,
+                     double merit = 0) {
+  if (!made) return {};
+  return std::pair(Candidate{spec::print(*w.setup.spec, made->input), made->origin, family, merit}, group);
+}
+
 void add_made(Assembly& w, size_t group, const std::optional<MadeCase>& made, Family family,
               double merit = 0) {
-  if (made) w.pool.add({spec::print(*w.setup.spec, made->input), made->origin, family, merit}, group);
+  if (Proposal proposal = proposal_of(w, group, made, family, merit))
+    w.pool.add(std::move(proposal->first), group);
 }
 
 void add_samples(Assembly& w) {
   for (const Sample& sample : w.options.samples) {
-    spec::read(*w.setup.whole_spec(), sample.input, sample.name);
+    if (w.setup.spec) spec::read(*w.setup.whole_spec(), sample.input, sample.name);
     const std::optional<size_t> index = w.pool.add({sample.input, "sample " + sample.name, Family::sample});
     if (!index) throw std::runtime_error(sample.name + ": the validator rejects this sample");
     if (std::ranges::count(w.samples, *index) == 0) w.samples.push_back(*index);
@@ -25,7 +32,8 @@ void add_samples(Assembly& w) {
     const fuzz::Answer answer{fuzz::Answer::Source::file, *sample.answer};
     w.pool.run_reference(own.input, {.answers = {&answer, 1}, .fresh_runs = 1});
   }
-  for (uint64_t number = 0; w.options.needs_sample && w.samples.empty() && number < 1000; number += 7) {
+  for (uint64_t number = 0; w.setup.spec && w.options.needs_sample && w.samples.empty() && number < 1000;
+       number += 7) {
     const std::string input = spec::print(*w.setup.spec, w.streams[w.pool.widest()].recipes.small(number));
     const bool readable = input.size() >= 30 && input.size() <= 200;
     if (!readable && number < 500) continue;
@@ -45,10 +53,30 @@ void add_corpus_findings(Assembly& w, const Timer& timer) {
   }
 }
 
-void add_generated_cases(Assembly& w, const Timer& timer) {
-  if (!w.setup.generator) return;
+/// Each line was written for a reason, so none is left out for lack of time, and an invalid one is an error.
+void add_ordered_cases(Assembly& w) {
+  if (w.options.orders.empty()) return;
+  runner::UserGenerator generator(w.setup.generator.value());
+  for (const auto& [place, line] : w.options.orders) {
+    w.options.status("generating " + place);
+    std::string input = generator.generate(runner::split_words(line), " on " + place);
+    if (w.setup.spec) spec::read(*w.setup.whole_spec(), input, "the generator's output for " + place);
+    const size_t before = w.pool.size();
+    const std::optional<size_t> index =
+        w.pool.add({std::move(input), "--generator " + line, Family::ordered});
+    if (!index)
+      throw std::runtime_error(
+          place + ": the generator's output is empty, fits no subtask, or is rejected by the validator");
+    if (*index < before) w.options.warn(place + " gives the same input as " + w.pool[*index].origin);
+  }
+}
+
+/// With no spec these are all there is, so there are more to choose from.
+void add_seeded_cases(Assembly& w, const Timer& timer) {
+  if (!w.setup.generator || !w.options.orders.empty()) return;
   runner::UserGenerator generator(*w.setup.generator);
-  for (uint64_t seed = 1; seed <= w.options.max_tests && !timer.expired(); ++seed) {
+  const uint64_t last = w.options.max_tests * (w.setup.spec ? 1 : 10);
+  for (uint64_t seed = 1; seed <= last && !timer.expired() && w.pool.bytes() < kMostPoolBytes; ++seed) {
     if (!w.pool.add({generator.generate(seed), fmt::format("--generator with seed {}", seed), Family::finding,
                      merit_at(4 * seed)}))
       w.options.warn("some of the generator's cases are not valid, and are left out");
@@ -60,6 +88,8 @@ void add_small_cases(Assembly& w, const Timer& timer) {
   Stream& stream = w.streams[widest];
   within(w, timer.share(0.5), [&](const Timer& own) { stream.audit(2000, own); });
   within(w, timer, [&](const Timer& own) { w.pack(stream.cover(2000, own)); });
+  within(w, timer, [&](const Timer& own) { stream.fill(2000, own); });
+  stream.add_odd_answers();
   for (size_t group = 0; group < w.streams.size(); ++group) {
     Recipes& recipes = w.streams[group].recipes;
     for (size_t number = 0; number < 12 && (number == 0 || !w.timer.expired()); ++number)
@@ -85,22 +115,37 @@ size_t group_at(const Assembly& w, size_t turn) {
 
 void add_crowded_cases(Assembly& w, const Timer& timer) {
   const size_t count = std::max<size_t>(w.options.max_tests, 24) + 4 * w.streams.size();
-  for (size_t turn = 0; turn < count && !(turn < 4 ? w.timer : timer).expired(); ++turn)
-    add_made(w, group_at(w, turn), w.streams[group_at(w, turn)].recipes.crowded(turn), Family::crowded);
+  const auto propose = [&](size_t turn) {
+    return proposal_of(w, group_at(w, turn), w.streams[group_at(w, turn)].recipes.crowded(turn),
+                       Family::crowded);
+  };
+  constexpr size_t kFewest = 4;
+  w.pool.add_all(kFewest, w.timer, propose);
+  w.pool.add_all(count - kFewest, timer, [&](size_t turn) { return propose(kFewest + turn); });
 }
 
 size_t wanted_patterns(const Assembly& w) { return std::max<size_t>(w.options.max_tests * 3 / 4, 12); }
 
-/// Goes on from where it last stopped. Returns false if time ran out.
-bool add_patterns(Assembly& w, const Timer& timer) {
-  for (; w.patterns < wanted_patterns(w) && w.pool.bytes() < kMostPoolBytes; ++w.patterns) {
-    if (timer.expired()) return false;
-    const size_t number = w.patterns;
-    const size_t group = number % 3 == 0 ? w.pool.widest() : group_at(w, number - 1 - number / 3);
-    w.options.status(fmt::format("full-size pattern {} of {}", number + 1, wanted_patterns(w)));
-    add_made(w, group, w.streams[group].recipes.full_size(number), Family::full_size, merit_at(number));
+Proposal propose_pattern(Assembly& w, size_t number) {
+  constexpr size_t kCollapsed = 50;
+  const size_t group = number % 3 == 0 ? w.pool.widest() : group_at(w, number - 1 - number / 3);
+  Proposal proposal =
+      proposal_of(w, group, w.streams[group].recipes.full_size(number), Family::full_size, merit_at(number));
+  // Repair may have left little of it.
+  if (proposal && proposal->first.input.size() * kCollapsed < w.full_bytes[group]) {
+    proposal->first.origin.replace(0, proposal->first.origin.find(':'), "short");
+    proposal->first.merit /= 3;
   }
-  return true;
+  return proposal;
+}
+
+/// Goes on from where it last stopped, up to this many.
+void add_patterns(Assembly& w, size_t count, const Timer& timer) {
+  while (w.patterns < count && w.pool.bytes() < kMostPoolBytes && !timer.expired()) {
+    w.options.status(fmt::format("full-size pattern {}", w.patterns + 1));
+    w.patterns += w.pool.add_all(std::min<size_t>(count - w.patterns, size_t{6} * w.options.jobs), timer,
+                                 [&](size_t turn) { return propose_pattern(w, w.patterns + turn); });
+  }
 }
 
 /// Where the reference works hardest, a solution that lacks one of its ideas is likely to be slow.
@@ -144,21 +189,32 @@ void add_most_queries(Assembly& w, const Timer& timer) {
 void gather_candidates(Assembly& assembly, const Timer& timer) {
   assembly.options.status("answering small cases");
   add_samples(assembly);
-  add_small_cases(assembly, timer.share(0.1));
+  add_ordered_cases(assembly);
+  if (assembly.setup.spec) add_small_cases(assembly, timer.share(0.1));
   add_corpus_findings(assembly, timer.share(0.2));
-  within(assembly, timer.share(0.15), std::bind_front(add_generated_cases, std::ref(assembly)));
+  within(assembly, timer.share(assembly.setup.spec ? 0.15 : 1),
+         std::bind_front(add_seeded_cases, std::ref(assembly)));
+  if (!assembly.setup.spec) return;
   add_crowded_cases(assembly, timer.share(0.15));
-  for (size_t group = 0; group < assembly.streams.size(); ++group)
-    add_made(assembly, group, assembly.streams[group].recipes.full_size(0), Family::full_size, merit_at(0));
+  for (size_t group = 0; group < assembly.streams.size(); ++group) {
+    Proposal first = proposal_of(assembly, group, assembly.streams[group].recipes.full_size(0),
+                                 Family::full_size, merit_at(0));
+    assembly.full_bytes.push_back(first ? first->first.input.size() : 0);
+    if (first) assembly.pool.add(std::move(first->first), group);
+  }
   within(assembly, timer.share(0.2), std::bind_front(add_most_queries, std::ref(assembly)));
-  add_patterns(assembly, timer.share(0.75));
-  within(assembly, timer, std::bind_front(add_stressors, std::ref(assembly)));
+  add_patterns(assembly, wanted_patterns(assembly), timer.share(0.6));
+  within(assembly, timer.share(0.6), std::bind_front(add_stressors, std::ref(assembly)));
+  // Spare ones, for those that are twins, have the same answer, or that a validator rejects.
+  add_patterns(assembly, 4 * wanted_patterns(assembly), timer);
 }
 
 void gather_the_rest(Assembly& assembly, const Timer& timer) {
-  if (add_patterns(assembly, timer)) return;
-  assembly.options.warn(fmt::format("there was time for only {} of {} full-size patterns; raise --time",
-                                    assembly.patterns, wanted_patterns(assembly)));
+  if (!assembly.setup.spec) return;
+  add_patterns(assembly, wanted_patterns(assembly), timer);
+  if (assembly.patterns < wanted_patterns(assembly) && timer.expired())
+    assembly.options.warn(fmt::format("there was time for only {} of {} full-size patterns; raise --time",
+                                      assembly.patterns, wanted_patterns(assembly)));
 }
 
 }  // namespace lockstep::testset

@@ -5,20 +5,21 @@
 #include <algorithm>
 #include <map>
 #include <optional>
+#include <span>
 
 #include "spec/integer.hpp"
-#include "testset/cpp_tokens.hpp"
+#include "testset/source_tokens.hpp"
 
 namespace lockstep::testset {
 namespace {
 
 /// A token, in its surroundings.
 struct Place {
-  const std::vector<CppToken>& tokens;
+  const std::vector<SourceToken>& tokens;
   size_t at;
   const std::map<std::string_view, std::string_view>& narrower;  ///< per type or alias
 
-  const CppToken& operator[](std::ptrdiff_t step) const { return tokens[at + step]; }
+  const SourceToken& operator[](std::ptrdiff_t step) const { return tokens[at + step]; }
 };
 
 /// Replaces the tokens from a place up to and including `last`.
@@ -28,11 +29,11 @@ struct Edit {
 };
 using MaybeEdit = std::optional<Edit>;
 
-bool is_word(const CppToken& token) { return token.kind == CppToken::Kind::word; }
+bool is_word(const SourceToken& token) { return token.kind == SourceToken::Kind::word; }
 
 MaybeEdit replace_by(const Place& p,
                      std::initializer_list<std::pair<std::string_view, std::string_view>> table) {
-  if (!p[0].in_code || p[0].kind == CppToken::Kind::angle || p[-1].is("operator")) return {};
+  if (!p[0].in_code || p[0].kind == SourceToken::Kind::angle || p[-1].is("operator")) return {};
   for (const auto& [from, to] : table) {
     if (p[0].is(from)) return Edit{p.at, std::string(to)};
   }
@@ -43,7 +44,7 @@ MaybeEdit replace_by(const Place& p,
 size_t last_before(const Place& p, std::initializer_list<std::string_view> stops) {
   size_t last = p[0].partner;
   for (;;) {
-    const CppToken& next = p.tokens[last + 1];
+    const SourceToken& next = p.tokens[last + 1];
     if (next.text.empty() || next.is_any(stops) || next.is_any({")", "]", "}"})) return last;
     last = next.partner;
   }
@@ -68,6 +69,10 @@ MaybeEdit changed_operator(const Place& p) {
                         {"max", "min"},
                         {"lower_bound", "upper_bound"},
                         {"upper_bound", "lower_bound"},
+                        {"and", "or"},
+                        {"or", "and"},
+                        {"bisect_left", "bisect_right"},
+                        {"bisect_right", "bisect_left"},
                         {"while", "if"}});
 }
 
@@ -75,7 +80,7 @@ MaybeEdit off_by_one(const Place& p) {
   if (!p[0].in_code) return {};
   const bool binary = is_word(p[-1]) ? !p[-1].is("return") : p[-1].is_any({")", "]"});
   if (binary && p[0].is_any({"+", "-"}) && p[1].is("1")) return Edit{p.at + 1, ""};
-  if (p[-1].is("=") && p[1].is_any({";", ","})) return replace_by(p, {{"0", "1"}, {"1", "0"}});
+  if (p[-1].is("=") && p[1].is_any({";", ",", "\n"})) return replace_by(p, {{"0", "1"}, {"1", "0"}});
   return {};
 }
 
@@ -88,11 +93,11 @@ MaybeEdit dropped_statement(const Place& p) {
       p[0].is_any({"if", "for", "while", "else", "do", "switch", "default"}))
     return {};
   const bool declares =
-      is_word(p[0]) && (is_word(p[1]) || p[1].kind == CppToken::Kind::angle || p[1].is_any({"*", "&"}));
+      is_word(p[0]) && (is_word(p[1]) || p[1].kind == SourceToken::Kind::angle || p[1].is_any({"*", "&"}));
   if (declares || (p[0].is("return") && !p[1].is(";"))) return {};
   const size_t last = last_before(p, {";"});
   // Any test shows a program that does not read or print, and none shows one that does so more slowly.
-  const bool trivial = std::any_of(&p[0], &p.tokens[last + 1], [](const CppToken& token) {
+  const bool trivial = std::any_of(&p[0], &p.tokens[last + 1], [](const SourceToken& token) {
     return token.is_any({"cin", "cout", "cerr", "scanf", "printf", "puts", "sync_with_stdio", "freopen",
                          "assert", "reserve"});
   });
@@ -109,7 +114,7 @@ MaybeEdit dropped_condition(const Place& p) {
 }
 
 MaybeEdit narrowed_type(const Place& p) {
-  if (p[0].kind == CppToken::Kind::number && (p[0].text.ends_with("LL") || p[0].text.ends_with("ll")))
+  if (p[0].kind == SourceToken::Kind::number && (p[0].text.ends_with("LL") || p[0].text.ends_with("ll")))
     return Edit{p.at, std::string(p[0].text.substr(0, p[0].text.size() - 2))};
   const auto entry = p.narrower.find(p[0].text);
   if (entry == p.narrower.end() || p[-1].is_any({"long", "using", "#define"}) || p[1].is_any({"main", ";"}))
@@ -130,8 +135,42 @@ MaybeEdit shortened_array(const Place& p) {
 }
 
 MaybeEdit changed_constant(const Place& p) {
-  if (p[0].kind != CppToken::Kind::number || p[0].is_any({"0", "1", "2"})) return {};
+  if (p[0].kind != SourceToken::Kind::number || p[0].is_any({"0", "1", "2"})) return {};
   return Edit{p.at, fmt::format(fmt::runtime(p[0].text.size() > 2 ? "({} / 2)" : "({} - 1)"), p[0].text)};
+}
+
+MaybeEdit dropped_python_statement(const Place& p) {
+  const bool starts = p[-1].text.empty() || p[-1].is_any({"\n", ";"}) || (p[-1].is(":") && p[-1].outer == 0);
+  if (!starts || !is_word(p[0]) ||
+      p[0].is_any({"if", "elif", "else", "for", "while", "def", "class", "try", "except", "finally", "with",
+                   "pass", "global", "nonlocal", "assert"}))
+    return {};
+  const size_t last = last_before(p, {"\n", ";"});
+  // Without a name's first assignment, the program only crashes.
+  const bool declares =
+      p[1].is_any({"=", ",", ":"}) &&
+      std::none_of(p.tokens.data(), &p[0], [&](const SourceToken& token) { return token.is(p[0].text); });
+  const bool trivial = std::any_of(&p[0], &p.tokens[last + 1], [](const SourceToken& token) {
+    return token.is_any({"input", "print", "stdin", "stdout", "readline", "main"});
+  });
+  return declares || trivial || (p[0].is("return") && last > p.at) ? MaybeEdit() : Edit{last, "pass"};
+}
+
+MaybeEdit dropped_python_condition(const Place& p) {
+  if (p[0].is_any({"and", "or"}))
+    return Edit{last_before(p, {"and", "or", ":", ",", "\n", "if", "else", "for"}), ""};
+  if (!p[0].is_any({"if", "elif"}) || !p[-1].is("\n") || p[1].is("__name__")) return {};
+  return Edit{last_before(p, {":"}), std::string(p[0].text) + " False"};
+}
+
+MaybeEdit changed_python_constant(const Place& p) {
+  if (p[0].kind != SourceToken::Kind::number || p[0].is_any({"0", "1", "2"})) return {};
+  return Edit{p.at, fmt::format(fmt::runtime(p[0].text.size() > 2 ? "({} // 2)" : "({} - 1)"), p[0].text)};
+}
+
+MaybeEdit shortened_range(const Place& p) {
+  if (!p[-1].is("in") || !p[0].is("range") || !p[1].is("(") || p[1].partner == p.at + 1) return {};
+  return Edit{p[1].partner, std::string(p[0].text.data(), p.tokens[p[1].partner].text.data()) + ")[:-1]"};
 }
 
 struct MutationKind {
@@ -140,14 +179,24 @@ struct MutationKind {
   MaybeEdit (*edit)(const Place&);
 };
 
-constexpr MutationKind kMutationKinds[] = {
+constexpr MutationKind kCppKinds[] = {
     {"changed bound", 2, changed_bound},       {"dropped statement", 2, dropped_statement},
     {"narrowed type", 2, narrowed_type},       {"dropped condition", 2, dropped_condition},
     {"changed constant", 1, changed_constant}, {"shortened array", 1, shortened_array},
     {"changed operator", 1, changed_operator}, {"off by one", 1, off_by_one},
 };
 
-std::map<std::string_view, std::string_view> narrower_types(const std::vector<CppToken>& tokens) {
+constexpr MutationKind kPythonKinds[] = {
+    {"changed bound", 2, changed_bound},
+    {"dropped statement", 2, dropped_python_statement},
+    {"shortened range", 2, shortened_range},
+    {"dropped condition", 2, dropped_python_condition},
+    {"changed constant", 1, changed_python_constant},
+    {"changed operator", 1, changed_operator},
+    {"off by one", 1, off_by_one},
+};
+
+std::map<std::string_view, std::string_view> narrower_types(const std::vector<SourceToken>& tokens) {
   std::map<std::string_view, std::string_view> types{
       {"long", "int"},    {"int", "short"},         {"double", "float"},        {"__int128", "long long"},
       {"int64_t", "int"}, {"uint64_t", "unsigned"}, {"__int128_t", "long long"}};
@@ -192,12 +241,12 @@ std::string Mutation::diff(std::string_view source) const {
          marked_lines('-', before) + marked_lines('+', after);
 }
 
-std::vector<Mutation> mutations_of(std::string_view source, uint64_t seed) {
-  const std::vector<CppToken> tokens = tokenise_cpp(source);
+std::vector<Mutation> mutations_of(std::string_view source, uint64_t seed, bool is_python) {
+  const std::vector<SourceToken> tokens = is_python ? tokenise_python(source) : tokenise_cpp(source);
   const auto narrower = narrower_types(tokens);
   spec::Random random(seed);
   std::multimap<double, Mutation> by_turn;
-  for (const MutationKind& kind : kMutationKinds) {
+  for (const MutationKind& kind : is_python ? std::span<const MutationKind>(kPythonKinds) : kCppKinds) {
     std::vector<Mutation> found;
     for (size_t at = kTokenPadding; at + kTokenPadding < tokens.size(); ++at) {
       MaybeEdit edit = kind.edit({tokens, at, narrower});

@@ -1,4 +1,4 @@
-// Faulty variants of a C++ program, each with one slip of a kind that contestants make.
+// Faulty variants of a C, C++ or Python program, each with one slip of a kind that contestants make.
 #pragma once
 
 #include <cstdint>
@@ -23,6 +23,6 @@ struct Mutation {
 
 /// Every mutation of the source, shuffled so that each prefix has a fair part of every kind. Some will
 /// not compile, and some change nothing that a test could show.
-std::vector<Mutation> mutations_of(std::string_view source, uint64_t seed);
+std::vector<Mutation> mutations_of(std::string_view source, uint64_t seed, bool is_python = false);
 
 }  // namespace lockstep::testset

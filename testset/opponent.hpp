@@ -7,12 +7,24 @@ namespace lockstep::testset {
 /// A program that candidates are tried on, and what came of each.
 class Opponent {
  public:
-  Opponent(Pool& pool, runner::Program program, Record::Role role, std::string diff = {})
-      : program(std::move(program)),
+  Opponent(Pool& pool, runner::Program given, Record::Role role, std::string own_name = {},
+           std::string diff = {})
+      : program(std::move(given)),
         role(role),
+        name(own_name.empty() ? program.name() : std::move(own_name)),
         diff(std::move(diff)),
         pool_(pool),
-        setup_(pool.setup_for(this->program)) {}
+        setup_(pool.setup_for(program)) {}
+
+  /// What each of several opponents does, until it has `wanted` defeats.
+  struct Errand {
+    std::vector<size_t> candidates;
+    size_t wanted = 1;
+    Stream* stream = nullptr;  ///< if set, then the cases that it has made so far
+  };
+  /// On every core, with an equal part of the time for each.
+  static void send(const std::vector<Opponent*>& opponents, const Errand& errand, unsigned jobs,
+                   const Timer& timer);
 
   /// In a fresh process, once per candidate.
   bool fails(size_t candidate);
@@ -31,12 +43,22 @@ class Opponent {
   /// The candidates that it fails, other than samples.
   const std::vector<size_t>& defeats() const { return defeats_; }
 
+  /// Whether few of the cases that it has met defeat it.
+  bool is_elusive() const { return verdicts_.size() > 6 * defeats_.size(); }
+
   const runner::Program program;
   const Record::Role role;
+  const std::string name;
   const std::string diff;
+  std::vector<size_t> must_fail;  ///< groups
+  double searched = 0;            ///< seconds of campaigns of its own
 
  private:
   fuzz::Judge& judge();
+  void note(size_t candidate, std::optional<fuzz::Verdict> verdict);
+  /// A worker's half of an errand, and its supervisor's.
+  std::string run_errand(const Errand& errand, const Timer& timer);
+  void end_errand(const Errand& errand, std::string_view report);
   fuzz::Request request(fuzz::Request::Rigour rigour, double reference_seconds) const;
 
   Pool& pool_;

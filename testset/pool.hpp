@@ -9,7 +9,8 @@
 
 namespace lockstep::testset {
 
-enum class Family { sample, small, crowded, finding, full_size };
+/// `ordered` is one that the setter asked for.
+enum class Family { sample, small, crowded, finding, full_size, ordered };
 
 struct Candidate {
   std::string input;
@@ -24,9 +25,16 @@ struct Candidate {
   double seconds = 0;
   uint64_t memory = 0;
   bool oracle_agrees = false;
+  size_t kin = 0;  ///< the first candidate whose input is nearly the same
 
   bool is_large() const { return family == Family::full_size || input.size() > (size_t{512} << 10); }
 };
+
+/// The merit of the full-size recipe with this number.
+inline double merit_at(size_t rank) { return 600.0 / static_cast<double>(rank + 2); }
+
+/// A candidate that is yet to be answered, and the group that it was made for.
+using Proposal = std::optional<std::pair<Candidate, std::optional<size_t>>>;
 
 /// Ends the building of tests.
 struct ReferenceFault : std::runtime_error {
@@ -49,6 +57,8 @@ class Pool {
   /// Makes the input canonical. Nothing if it is invalid, or fits no group. A large input that was made
   /// for a group stays in that one.
   std::optional<size_t> add(Candidate candidate, std::optional<size_t> home = {});
+  /// Makes and adds the proposals 0 .. count - 1 on every core. Returns how many there was time for.
+  size_t add_all(size_t count, const Timer& timer, const std::function<Proposal(size_t)>& propose);
   /// Compares the reference's answer with the oracle's, if that comes in time.
   void audit(size_t index);
   /// Judges the reference on a case. False if it gave no output to build on.
@@ -69,6 +79,14 @@ class Pool {
   fuzz::Setup setup_for(const runner::Program& program) const;
 
  private:
+  /// Finds its groups. False if it has none.
+  bool place(Candidate& candidate, std::optional<size_t> home) const;
+  /// Runs the validator and the reference. False if it is of no use.
+  bool examine(Candidate& candidate);
+  size_t keep(Candidate candidate);
+
+  const fuzz::Setup& given_;
+  const Options& options_;
   fuzz::Setup setup_;
   fuzz::Judge judge_;
   fuzz::Judgement last_;

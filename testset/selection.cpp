@@ -11,6 +11,7 @@ namespace {
 // What is known outranks what is guessed. The guesses are on the scale of merit_at(), so that spare
 // places go to full-size and crowded tests at about two to one.
 constexpr Cover::Worth kGroupHasTest{1e10};
+constexpr Cover::Worth kOrdered{1e9};
 constexpr Cover::Worth kDefeatsWrong{1e8, 1e6, 2};
 constexpr Cover::Worth kDefeatsWrongInGroup{2000};
 constexpr Cover::Worth kLargestSize{2e4};
@@ -18,6 +19,7 @@ constexpr Cover::Worth kSmallestSize{300};
 constexpr Cover::Worth kSmallestCase{100};
 constexpr Cover::Worth kOtherBound{200};
 constexpr Cover::Worth kDefeatsMutant{1000, 8, 3};
+constexpr Cover::Worth kDefeatsElusiveMutant{1000, 40, 3};
 constexpr Cover::Worth kRecord{60};
 constexpr Cover::Worth kEdge{40};
 constexpr double kEmptyAnswer = -90;  // it checks little, and judges' tools warn of it
@@ -45,7 +47,9 @@ class Selector {
  public:
   Selector(const Pool& pool, const std::deque<Opponent>& opponents)
       : pool_(pool), opponents_(opponents), common_(pool.size()) {
-    for (const Group& group : pool.groups()) roles_.emplace_back(*group.spec);
+    for (const Group& group : pool.groups()) {
+      if (group.spec) roles_.emplace_back(*group.spec);
+    }
     add_edges();
     add_record("input", [](const Candidate& c) { return static_cast<double>(c.input.size()); });
     add_record("answer", [](const Candidate& c) { return static_cast<double>(c.answer.size()); });
@@ -89,13 +93,15 @@ class Selector {
 
   void offer(size_t index, size_t group) {
     const Candidate& candidate = pool_[index];
-    Cover::Choice choice{index, group, candidate.input.size() + candidate.answer.size(), candidate.merit,
-                         common_[index]};
+    Cover::Choice choice{
+        index,          group,         candidate.input.size() + candidate.answer.size(), candidate.merit,
+        common_[index], candidate.kin, std::hash<std::string>()(candidate.answer)};
     const auto meets = [&](const std::string& name, Cover::Worth worth) {
       choice.goals.push_back(cover.goal(name, worth));
     };
     const std::string here = " in group " + std::to_string(group);
     meets("a test" + here, kGroupHasTest);
+    if (candidate.family == Family::ordered) meets("ordered " + std::to_string(index), kOrdered);
     if (candidate.family == Family::crowded) {
       const double worth =
           kCrowded / static_cast<double>(group == pool_.widest() && roles_.size() > 1 ? 2 : roles_.size());
@@ -103,8 +109,10 @@ class Selector {
       choice.merit += variety(candidate.answer) / 2;
     }
     if (candidate.answer.empty()) choice.merit = std::min(choice.merit, 0.0) + kEmptyAnswer;
-    bool smallest = true;
-    for (const spec::Field& field : pool_.groups()[group].spec->fields) {
+    const spec::Spec* const spec = pool_.groups()[group].spec.get();
+    bool smallest = spec != nullptr;
+    for (const spec::Field& field :
+         spec != nullptr ? std::span(spec->fields) : std::span<const spec::Field>()) {
       const bool axis = roles_[group][field.id].is_axis();
       const std::string name = std::to_string(field.id) + here;
       smallest &= !axis || candidate.reached[field.id].high <= field.range.low;
@@ -117,10 +125,12 @@ class Selector {
     for (size_t i = 0; i < opponents_.size(); ++i) {
       if (!opponents_[i].mark(index).failure) continue;
       const std::string name = "defeats " + std::to_string(i);
-      if (opponents_[i].role == Record::Role::mutant) meets(name, kDefeatsMutant);
+      if (opponents_[i].role == Record::Role::mutant)
+        meets(name, opponents_[i].is_elusive() ? kDefeatsElusiveMutant : kDefeatsMutant);
       if (opponents_[i].role != Record::Role::wrong) continue;
       meets(name, kDefeatsWrong);
-      meets(name + here, kDefeatsWrongInGroup);
+      meets(name + here,
+            std::ranges::count(opponents_[i].must_fail, group) > 0 ? kDefeatsWrong : kDefeatsWrongInGroup);
     }
     cover.offer(std::move(choice));
   }

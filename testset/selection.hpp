@@ -9,7 +9,4 @@ namespace lockstep::testset {
 std::vector<Cover::Choice> select_tests(const Pool& pool, const std::deque<Opponent>& opponents, size_t most,
                                         size_t most_bytes);
 
-/// The merit of the full-size recipe with this number.
-inline double merit_at(size_t rank) { return 600.0 / static_cast<double>(rank + 2); }
-
 }  // namespace lockstep::testset

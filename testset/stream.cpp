@@ -3,6 +3,20 @@
 #include <set>
 
 namespace lockstep::testset {
+namespace {
+
+std::set<std::string> answer_kind(std::string_view answer) {
+  constexpr size_t kMostWords = 4;
+  std::set<std::string> words;
+  for (std::string_view token; !(token = runner::take_token(answer)).empty();) {
+    const std::optional<double> number = runner::finite_number(std::string(token));
+    words.insert(!number ? std::string(token) : *number < 0 ? "-" : *number > 0 ? "+" : "0");
+    if (words.size() > kMostWords) return {};
+  }
+  return words;
+}
+
+}  // namespace
 
 std::vector<std::string_view> Stream::batch(size_t position, size_t end, const Timer& timer) {
   constexpr double kOracleSeconds = 0.2;
@@ -21,10 +35,33 @@ std::vector<std::string_view> Stream::batch(size_t position, size_t end, const T
   return {inputs_.begin() + position, inputs_.begin() + end};
 }
 
+void Stream::fill(size_t count, const Timer& timer) {
+  while (!batch(inputs_.size(), count, timer).empty()) {
+  }
+}
+
+void Stream::add_odd_answers() {
+  constexpr size_t kEach = 4;
+  constexpr size_t kMostKinds = 6;
+  // An answer's kind is its words, with only the signs of its numbers.
+  std::map<std::set<std::string>, std::vector<size_t>> by_kind;
+  for (size_t i = 0; i < inputs_.size(); ++i) by_kind[answer_kind(answers_[i].text)].push_back(i);
+  std::vector<std::vector<size_t>> kinds;
+  kinds.reserve(by_kind.size());
+  for (auto& entry : by_kind) kinds.push_back(std::move(entry.second));
+  std::ranges::stable_sort(kinds, {}, &std::vector<size_t>::size);
+  for (size_t kind = 0; kind < std::min(kinds.size(), kMostKinds) && kinds.size() > 1; ++kind) {
+    std::vector<size_t>& cases = kinds[kind];
+    std::ranges::stable_sort(cases, std::greater(), [&](size_t i) { return inputs_[i].size(); });
+    for (size_t i = 0; i < kEach; ++i)
+      pool_.add({inputs_[cases[i * cases.size() / kEach]], "small: one kind of answer", Family::small,
+                 merit_at(16 + 4 * kind + 24 * i)});
+  }
+}
+
 void Stream::audit(size_t count, const Timer& timer) {
   audited_ = count;
-  while (pool_.judge().setup().oracle && !batch(inputs_.size(), count, timer).empty()) {
-  }
+  if (pool_.judge().setup().oracle) fill(count, timer);
   audited_ = 0;
 }
 

@@ -19,6 +19,12 @@ class Stream {
   void audit(size_t count, const Timer& timer);
   /// Adds to the pool those of the first cases that run a new edge of the reference.
   std::vector<size_t> cover(size_t count, const Timer& timer);
+  /// Makes the first cases, so that workers can read them.
+  void fill(size_t count, const Timer& timer);
+  size_t size() const { return inputs_.size(); }
+  size_t group() const { return group_; }
+  /// Adds to the pool those of the cases made so far whose answers stand out.
+  void add_odd_answers();
   /// The first case from `position` up to `end` on which the judge's engine seems to fail. Moves `position`
   /// on.
   std::optional<std::string> next_suspect(fuzz::Judge& judge, fuzz::Request request, size_t& position,

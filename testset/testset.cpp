@@ -1,6 +1,5 @@
 #include <fmt/format.h>
 
-#include <cmath>
 #include <set>
 
 #include "fuzz/findings/filing.hpp"
@@ -36,7 +35,7 @@ void fill_row(Assembly& w, Opponent& opponent, const Picks& picks) {
     });
   };
   const bool mutant = opponent.role == Record::Role::mutant;
-  if (!mutant) w.options.status("judging " + opponent.program.name());
+  if (!mutant) w.options.status("judging " + opponent.name);
   for (const size_t sample : w.samples) opponent.fails(sample);
   for (const Cover::Choice& pick : picks) {
     if (mutant ? lost({}) || (w.timer.expired() && w.pool[pick.item].is_large())
@@ -48,7 +47,7 @@ void fill_row(Assembly& w, Opponent& opponent, const Picks& picks) {
 }
 
 void warn_of_unreached_bounds(const TestSet& set, const fuzz::Warn& warn) {
-  for (size_t group = 0; group < set.groups.size(); ++group) {
+  for (size_t group = 0; group < set.groups.size() && set.groups[group].spec; ++group) {
     const spec::Spec& spec = *set.groups[group].spec;
     spec::Builder builder(spec);
     generators::Reach reach(spec);
@@ -125,6 +124,24 @@ void measure_margin(Assembly& w, const runner::Program& program, const TestSet& 
   }
 }
 
+/// What each field holds, read off the test itself.
+std::string contents_of(const spec::Spec& spec, const Candidate& candidate) {
+  std::vector<std::pair<std::string, spec::Range>> ranges;
+  for (const spec::Field& field : spec.fields) {
+    const spec::Range& reached = candidate.reached[field.id];
+    if (reached.low > reached.high || !field.words.empty() || field.decimals > 0 || field.hidden) continue;
+    const std::string name = field.is_string() ? "|" + field.name + "|" : field.name;
+    const auto known = std::ranges::find(ranges, name, [](const auto& each) { return each.first; });
+    (known == ranges.end() ? ranges.emplace_back(name, reached) : *known).second.cover(reached);
+  }
+  std::string text;
+  for (const auto& [name, range] : ranges) {
+    text += fmt::format("{}{}={}{}", text.empty() ? "" : " ", name, spec::to_string(range.low),
+                        range.high > range.low ? ".." + spec::to_string(range.high) : "");
+  }
+  return text;
+}
+
 void assemble(Assembly& w, TestSet& set) {
   Picks picks = w.select();
   std::vector<size_t> order = w.samples;
@@ -140,20 +157,19 @@ void assemble(Assembly& w, TestSet& set) {
   for (Opponent& opponent : w.opponents) {
     fill_row(w, opponent, picks);
     Record& record = set.records.emplace_back(
-        Record{opponent.role, opponent.program.name(), opponent.program.source_path(), opponent.diff});
+        Record{opponent.role, opponent.name, opponent.program.source_path(), opponent.diff});
+    record.searched = opponent.searched;
+    for (const size_t group : Assembly::spared(opponent, picks))
+      record.spared.push_back(set.groups[group].name);
     for (const size_t index : order) record.marks.push_back(opponent.mark(index));
   }
   for (size_t i = 0; i < order.size(); ++i) {
     const Candidate& candidate = w.pool[order[i]];
     const auto group = i < w.samples.size() ? std::nullopt : std::optional(picks[i - w.samples.size()].place);
     set.tests.push_back({candidate.input, candidate.answer, candidate.origin, group, candidate.oracle_agrees,
-                         candidate.seconds});
+                         candidate.seconds, w.setup.spec ? contents_of(*w.setup.spec, candidate) : ""});
   }
-  for (size_t group = 0; group < set.groups.size(); ++group) {
-    if (std::ranges::count(picks, group, &Cover::Choice::place) == 0)
-      throw std::runtime_error("no valid test was found" +
-                               (set.has_subtasks() ? " for subtask " + set.groups[group].name : ""));
-  }
+  set.drop_empty_groups();
   for (size_t row = 0; row < set.records.size() && w.options.measures_margins; ++row) {
     if (set.records[row].role != Record::Role::mutant)
       measure_margin(w, w.opponents[row].program, set, set.records[row]);
@@ -164,47 +180,16 @@ void assemble(Assembly& w, TestSet& set) {
 
 }  // namespace
 
-std::vector<Group> groups_of(const std::shared_ptr<const spec::Spec>& spec, bool subtasks) {
-  if (!subtasks || spec->subtasks().empty()) return {{"", 100, spec}};
-  double left = 100;
-  double unpriced = 0;
-  for (const spec::Subtask& subtask : spec->subtasks()) subtask.points ? left -= *subtask.points : ++unpriced;
-  std::vector<Group> groups;
-  for (const spec::Subtask& subtask : spec->subtasks()) {
-    const double points = subtask.points ? *subtask.points : std::floor(std::max(left, 0.0) / unpriced--);
-    if (!subtask.points) left -= points;
-    groups.push_back({subtask.name, points, std::make_shared<const spec::Spec>(spec->subtask(subtask.name))});
-  }
-  return groups;
-}
-
 size_t Record::failures() const {
   return std::ranges::count_if(marks, [](const Mark& mark) { return mark.failure.has_value(); });
-}
-
-double TestSet::total_points() const {
-  double total = 0;
-  for (const Group& group : groups) total += group.points;
-  return total;
-}
-
-double TestSet::score(const Record& record) const {
-  std::vector<bool> lost(groups.size());
-  for (size_t i = 0; i < tests.size(); ++i) {
-    if (record.marks[i].failure && (tests[i].group || !has_subtasks()))
-      lost[tests[i].group.value_or(0)] = true;
-  }
-  double points = 0;
-  for (size_t group = 0; group < groups.size(); ++group) points += lost[group] ? 0 : groups[group].points;
-  return points;
 }
 
 Assembly::Assembly(const fuzz::Setup& setup, const Options& options)
     : setup(setup),
       options(options),
       timer(setup.clock, options.seconds),
-      pool(setup, groups_of(setup.spec, options.subtasks), options) {
-  for (size_t group = 0; group < pool.groups().size(); ++group)
+      pool(setup, groups_of(setup.spec, options.subtasks, lost), options) {
+  for (size_t group = 0; group < pool.groups().size() && setup.spec; ++group)
     streams.emplace_back(pool, group, options.seed + group);
 }
 
@@ -228,7 +213,16 @@ std::vector<size_t> Assembly::line_up(bool large) const {
   return order;
 }
 
+std::vector<size_t> Assembly::spared(const Opponent& opponent, const Picks& picks) {
+  std::vector<size_t> groups = opponent.must_fail;
+  for (const Cover::Choice& pick : picks) {
+    if (opponent.mark(pick.item).failure) std::erase(groups, pick.place);
+  }
+  return groups;
+}
+
 std::optional<size_t> Assembly::pack(const std::vector<size_t>& candidates) {
+  if (!setup.spec) return {};
   const spec::Spec& spec = *pool.groups()[pool.widest()].spec;
   std::vector<spec::Case> cases;
   for (const size_t index : candidates) {
@@ -240,7 +234,7 @@ std::optional<size_t> Assembly::pack(const std::vector<size_t>& candidates) {
 
 TestSet build_tests(const fuzz::Setup& setup, const Options& options) {
   Assembly w(setup, options);
-  TestSet set{w.pool.groups()};
+  TestSet set{.groups = w.pool.groups(), .lost = w.lost};
   const size_t samples = std::max<size_t>(options.samples.size(), options.needs_sample ? 1 : 0);
   if (options.max_tests < samples + set.groups.size()) {
     throw std::invalid_argument(
@@ -250,13 +244,20 @@ TestSet build_tests(const fuzz::Setup& setup, const Options& options) {
   try {
     for (const runner::Program& wrong : options.wrong)
       w.opponents.emplace_back(w.pool, wrong, Record::Role::wrong);
+    for (const auto& [index, names] : options.must_fail) {
+      for (size_t group = 0; group < set.groups.size(); ++group) {
+        if (std::ranges::count(names, set.groups[group].name) > 0)
+          w.opponents.at(index).must_fail.push_back(group);
+      }
+    }
     const bool attacks = options.mutants > 0 || !options.wrong.empty();
-    gather_candidates(w, w.timer.share(attacks ? 0.4 : 0.85));
+    const double spendable = options.wrong.empty() && setup.engines.empty() ? 0.9 : 0.65;
+    gather_candidates(w, w.timer.share(attacks ? 0.3 : 0.85));
     within(w, w.timer.share(options.mutants > 0 ? 0.65 : 0.85),
            std::bind_front(attack_wrong_programs, std::ref(w)));
-    within(w, w.timer.share(options.wrong.empty() && setup.engines.empty() ? 0.85 : 0.6),
-           std::bind_front(attack_mutants, std::ref(w)));
-    gather_the_rest(w, w.timer.share(0.6));
+    within(w, w.timer.share(0.7 * spendable), std::bind_front(attack_mutants, std::ref(w)));
+    gather_the_rest(w, w.timer.share(0.4));
+    within(w, w.timer.share(spendable), std::bind_front(search_against_survivors, std::ref(w)));
     pack_defeats(w);
     assemble(w, set);
     probe_checker(setup, set, options);

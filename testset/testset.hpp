@@ -1,6 +1,8 @@
 // Builds a judge's tests: gathers candidates, finds which faulty programs each defeats, and picks few.
 #pragma once
 
+#include <map>
+
 #include "fuzz/setup.hpp"
 #include "fuzz/store/corpus.hpp"
 #include "testset/mutants.hpp"
@@ -13,11 +15,19 @@ using fuzz::Timer;
 struct Group {
   std::string name;
   double points = 0;
-  std::shared_ptr<const spec::Spec> spec;
+  std::shared_ptr<const spec::Spec> spec;  ///< null if the tests come from a generator alone
 };
 
-/// One per subtask, or else one in all. Those without points share what is left of 100.
-std::vector<Group> groups_of(const std::shared_ptr<const spec::Spec>& spec, bool subtasks);
+/// A subtask that gets no tests.
+struct LostGroup {
+  std::string name;
+  std::string why;
+};
+
+/// One per subtask, or else one in all. Those without points share what is left of 100. Those for which no
+/// case can be made go to `lost`. Throws if that is all of them.
+std::vector<Group> groups_of(const std::shared_ptr<const spec::Spec>& spec, bool subtasks,
+                             std::vector<LostGroup>& lost);
 
 struct Test {
   std::string input;
@@ -26,6 +36,7 @@ struct Test {
   std::optional<size_t> group;  ///< none for a sample
   bool oracle_agrees = false;   ///< false if it could not tell
   double seconds = 0;           ///< that the reference took
+  std::string holds;            ///< such as "n=5 a=1..9"
 };
 
 /// One program on one test.
@@ -41,10 +52,12 @@ struct Record {
   Role role = Role::wrong;
   std::string name;
   std::string source_path;
-  std::string diff;             ///< of a mutant
-  std::vector<Mark> marks;      ///< per test
-  double seconds = 0;           ///< of one that passes, on the reference's slowest tests
-  bool is_barely_slow = false;  ///< it breaks the time limit, but never by half as much again
+  std::string diff;                 ///< of a mutant
+  std::vector<Mark> marks;          ///< per test
+  double seconds = 0;               ///< of one that passes, on the reference's slowest tests
+  bool is_barely_slow = false;      ///< it breaks the time limit, but never by half as much again
+  std::vector<std::string> spared;  ///< the subtasks that it must fail, and passes
+  double searched = 0;              ///< seconds of campaigns against it
 
   size_t failures() const;
 };
@@ -56,8 +69,10 @@ struct TestSet {
   /// Of the engines. If the reference is at fault there is only its finding, and no test.
   std::vector<fuzz::Finding> findings;
   uint64_t candidates = 0;
+  std::vector<LostGroup> lost;
 
   bool has_subtasks() const { return !groups[0].name.empty(); }
+  void drop_empty_groups();
   double total_points() const;
   /// The points of the groups in which it fails no test.
   double score(const Record& record) const;
@@ -67,6 +82,12 @@ struct Sample {
   std::string name;
   std::string input;
   std::optional<std::string> answer;
+};
+
+/// One call of the user's generator.
+struct Order {
+  std::string place;  ///< such as "args.txt:3"
+  std::string line;
 };
 
 struct Options {
@@ -80,11 +101,15 @@ struct Options {
   bool needs_sample = false;  ///< make one up if there is none
   bool measures_margins = false;
   std::vector<runner::Program> wrong;
+  std::map<size_t, std::vector<std::string>> must_fail;  ///< subtasks, by position in `wrong`
+  std::vector<Order> orders;                             ///< in place of the generator's seeds
 
   /// Replays a finding of the reference, which is its engine.
   std::string reference_replay;
 
   size_t mutants = 0;
+  bool insists_on_mutants = true;  ///< too little time for them all is worth a warning
+  std::string mutated_name = "reference.cpp";
   std::string mutated_source;
   runner::BuildOptions mutant_build;
 
@@ -93,8 +118,8 @@ struct Options {
   fuzz::Warn warn = [](const std::string&) {};
 };
 
-/// The setup needs a spec and a reference, and it and the wrong programs must be built. Findings are
-/// saved in its corpus. The searches keep to the time; the last checks take what they need. Throws
+/// The setup needs a reference, and a spec or a generator. It and the wrong programs must be built. Findings
+/// are saved in its corpus. The searches keep to the time; the last checks take what they need. Throws
 /// Interrupted, and std::runtime_error if the answers are in doubt. The process must have no other threads.
 TestSet build_tests(const fuzz::Setup& setup, const Options& options);
 

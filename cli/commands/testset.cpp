@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <nlohmann/json.hpp>
+#include <sstream>
 
 #include "cli/command.hpp"
 #include "cli/format.hpp"
@@ -21,10 +22,13 @@ using testset::TestSet;
 constexpr Option kTestsetOptions[] = {
     {"output,o", "DIR", "where the tests go: a new directory, or one that lockstep wrote"},
     {"format", "NAME", "plain (default), kattis, icpc-2025, polygon, hydro, luogu or oj"},
-    {"wrong", "PROGRAM", "a program that must fail some test", true},
+    {"wrong", "PROGRAM",
+     "must fail some test; a folder is each source in it; slow.cpp:2,3 must fail those subtasks", true},
+    {"generator-args", "FILE", "each line is the arguments of one call of --generator, and makes one test"},
     {"sample", "FILE", "a sample input; an .ans or .out file beside it is checked", true},
-    {"mutants", "N", "how many faulty variants of a C++ reference to defeat (default: one per 5s of --time)"},
-    {"max-tests", "N", "samples included (default: 40)"},
+    {"mutants", "N",
+     "how many faulty variants of the reference to defeat (default: as many as --time allows)"},
+    {"max-tests", "N", "samples included (default: 40, and one for each line of --generator-args)"},
     {"time", "TIME", "how long to search at most (default: 5m)"},
 };
 
@@ -36,7 +40,7 @@ std::vector<testset::Sample> find_samples(Invocation& call, const fuzz::Setup& s
   for (const std::string& file : call.args.list("sample")) files.emplace_back(file);
   if (files.empty()) {
     files = corpus.list(fuzz::Corpus::Shelf::samples, call.warner());
-    const fs::path spec = setup.spec->document->source->name;
+    const fs::path spec = setup.spec ? setup.spec->document->source->name : "";
     if (spec.filename() == "problem.spec") {
       for (const auto& entry : fs::directory_iterator(fs::absolute(spec).parent_path())) {
         if (entry.path().filename().string().starts_with("sample") && entry.path().extension() == ".in")
@@ -57,19 +61,81 @@ std::vector<testset::Sample> find_samples(Invocation& call, const fuzz::Setup& s
 
 void plan_mutants(Invocation& call, const std::vector<testset::SourceFile>& reference,
                   const std::string& path, testset::Options& options) {
-  constexpr double kSecondsPerMutant = 5;
+  constexpr double kSecondsPerMutant = 0.5;
   const std::optional<uint64_t> asked = call.args.number("mutants", 0, 100'000);
   options.mutants = asked.value_or(static_cast<size_t>(std::min(options.seconds / kSecondsPerMutant, 500.0)));
   const runner::Language* language = reference.empty() ? nullptr : runner::language_of(reference[0].name);
   if (language == nullptr || !language->abilities.mutants) {
-    if (asked.value_or(0) > 0) throw UsageError("--mutants needs a --reference that is a C++ source file");
+    if (asked.value_or(0) > 0)
+      throw UsageError("--mutants needs a --reference that is a C, C++ or Python source file");
     options.mutants = 0;
     return;
   }
+  options.insists_on_mutants = asked.has_value();
+  options.mutated_name = reference[0].name;
   options.mutated_source = reference[0].text;
   if (path.empty()) return;
   options.mutant_build = {call.args.text("cxx").value_or(""), call.args.text("cxxflags").value_or(""),
                           std::filesystem::path(path).parent_path()};
+}
+
+/// The sources in a folder and below it; or else the argument itself.
+std::vector<std::string> programs_in(const std::string& argument) {
+  namespace fs = std::filesystem;
+  if (std::error_code unreadable; !fs::is_directory(argument, unreadable)) return {argument};
+  std::vector<std::string> files;
+  for (auto entry = fs::recursive_directory_iterator(argument); entry != fs::end(entry); ++entry) {
+    if (entry->path().filename().string().starts_with('.')) {
+      entry.disable_recursion_pending();
+    } else if (entry->is_regular_file() && runner::language_of(entry->path()) != nullptr) {
+      files.push_back(entry->path());
+    }
+  }
+  if (files.empty()) throw UsageError("--wrong " + argument + " holds no source file");
+  std::ranges::sort(files);
+  return files;
+}
+
+void plan_wrong_programs(Invocation& call, const fuzz::Setup& setup, testset::Options& options) {
+  for (std::string argument : call.args.list("wrong")) {
+    std::vector<std::string> subtasks;
+    // A command line may have a colon of its own.
+    if (const size_t colon = argument.rfind(':'); colon != std::string::npos && !runner::exists(argument) &&
+                                                  runner::exists(argument.substr(0, colon))) {
+      if (!setup.spec || !options.subtasks)
+        throw UsageError("--wrong " + argument + " names subtasks, but these tests have none");
+      std::istringstream names(argument.substr(colon + 1));
+      for (std::string name; std::getline(names, name, ',');) {
+        if (std::ranges::count(setup.spec->subtasks(), name, &spec::Subtask::name) == 0)
+          throw UsageError(
+              fmt::format("--wrong {}: no subtask is named {}", argument, spec::quoted_token(name)));
+        subtasks.push_back(name);
+      }
+      argument.resize(colon);
+    }
+    for (const std::string& program : programs_in(argument)) {
+      options.must_fail[options.wrong.size()] = subtasks;
+      options.wrong.push_back(call.program_from(program));
+    }
+  }
+}
+
+std::vector<testset::Order> read_orders(Invocation& call) {
+  const std::optional<std::string> file = call.args.text("generator-args");
+  if (!file) return {};
+  if (!call.args.has("generator")) throw UsageError("--generator-args needs a --generator PROGRAM");
+  const std::string text = read_text(*file);
+  std::vector<testset::Order> orders;
+  size_t number = 0;
+  for (std::string_view line : runner::split_lines(text)) {
+    ++number;
+    line = line.substr(0, line.find_last_not_of(" \t\r") + 1);
+    line.remove_prefix(std::min(line.find_first_not_of(" \t"), line.size()));
+    if (!line.empty() && !line.starts_with('#'))
+      orders.push_back({fmt::format("{}:{}", *file, number), std::string(line)});
+  }
+  if (orders.empty()) throw std::runtime_error(*file + " has no line of arguments");
+  return orders;
 }
 
 const testset::Format& chosen_format(Invocation& call, const fuzz::Setup& setup,
@@ -103,9 +169,13 @@ std::string test_list(const TestSet& set) {
         !set.has_subtasks()
             ? ""
             : fmt::format("{:<11}", test.group ? "subtask " + set.groups[*test.group].name : "");
-    std::string origin = spec::printable(test.origin);
-    if (const size_t cut = origin.find(' ', 80); cut != std::string::npos)
-      origin.replace(cut, std::string::npos, " ...");
+    const auto cut = [](std::string words, size_t width) {
+      const size_t end = words.find(' ', width);
+      return spec::printable(end == std::string::npos ? words
+                                                      : words.replace(end, std::string::npos, " ..."));
+    };
+    const std::string origin =
+        cut(test.origin, 70) + (test.holds.empty() ? "" : "  [" + cut(test.holds, 30) + "]");
     text += fmt::format("{}  {}{:>12}  {}\n", testset::test_number(set, i), spec::printable(group),
                         grouped(test.input.size()) + " B", origin);
   }
@@ -137,7 +207,7 @@ std::string matrix(const TestSet& set) {
   return head + body + "(. passed, W wrong answer, C crash, I idle, T time, M memory, O output, ? not run)\n";
 }
 
-/// Returns whether a wrong program passes every test.
+/// Returns whether a wrong program passes what it must fail.
 bool report_programs(Invocation& call, const TestSet& set) {
   bool undefeated = false;
   size_t mutants = 0;
@@ -151,9 +221,14 @@ bool report_programs(Invocation& call, const TestSet& set) {
       ++mutants;
       if (!passes) continue;
       const auto untried = static_cast<size_t>(std::ranges::count(record.marks, false, &testset::Mark::ran));
-      survivors.push_back({{"name", name}, {"diff", spec::printable(record.diff)}, {"untried", untried}});
+      survivors.push_back({{"name", name},
+                           {"diff", spec::printable(record.diff)},
+                           {"untried", untried},
+                           {"searched", record.searched}});
       diffs += fmt::format("\nsurvivor: {}{}\n{}", name,
-                           untried > 0 ? fmt::format(" (no time for {})", counted(untried, "test")) : "",
+                           untried > 0           ? fmt::format(" (no time for {})", counted(untried, "test"))
+                           : record.searched > 0 ? fmt::format(" (and {:.1f} s of fuzzing)", record.searched)
+                                                 : " (not fuzzed)",
                            spec::printable(record.diff));
       continue;
     }
@@ -164,12 +239,17 @@ bool report_programs(Invocation& call, const TestSet& set) {
                                        {"role", wrong ? "wrong" : "engine"},
                                        {"marks", marks},
                                        {"failed_tests", record.failures()},
-                                       {"score", set.score(record)}});
-    if (wrong || passes)
-      call.record({wrong ? "fails some test" : "passes every test", record.name,
-                   wrong && passes ? "passes every test" : ""});
-    if (wrong && passes) diffs.insert(0, "\nnot defeated: " + name + " passes every test\n");
-    undefeated |= wrong && passes;
+                                       {"score", set.score(record)},
+                                       {"spared", record.spared}});
+    const std::string escape = !wrong   ? ""
+                               : passes ? "passes every test"
+                               : record.spared.empty()
+                                   ? ""
+                                   : fmt::format("passes subtask {}", fmt::join(record.spared, ", "));
+    if (wrong || passes) call.record({wrong ? "fails some test" : "passes every test", record.name, escape});
+    if (!escape.empty())
+      diffs.insert(0, fmt::format("\nnot defeated: {} {}\n", name, spec::printable(escape)));
+    undefeated |= !escape.empty();
   }
   call.json()["mutants"] = {
       {"built", mutants}, {"defeated", mutants - survivors.size()}, {"survivors", survivors}};
@@ -188,8 +268,10 @@ int report_tests(Invocation& call, const TestSet& set, const std::filesystem::pa
   const bool undefeated = report_programs(call, set);
   for (size_t i = 0; i < set.tests.size(); ++i) {
     const testset::Test& test = set.tests[i];
-    call.json()["tests"].push_back(
-        {{"input", paths[i]}, {"sample", !test.group}, {"origin", spec::printable(test.origin)}});
+    call.json()["tests"].push_back({{"input", paths[i]},
+                                    {"sample", !test.group},
+                                    {"origin", spec::printable(test.origin)},
+                                    {"holds", spec::printable(test.holds)}});
     if (test.group && set.has_subtasks())
       call.json()["tests"].back()["subtask"] = spec::printable(set.groups[*test.group].name);
   }
@@ -202,17 +284,24 @@ int report_tests(Invocation& call, const TestSet& set, const std::filesystem::pa
   call.print(fmt::format("written  {} of {} to {} (seed {})\n", set.tests.size(),
                          counted(set.candidates, "candidate"), spec::printable(directory.string()),
                          call.seed()));
-  return undefeated || !set.findings.empty() ? kFound : kFine;
+  for (const auto& [name, why] : set.lost) {
+    call.print(spec::printable(fmt::format("left out subtask {}: {}\n", name, why)));
+    call.json()["lost_subtasks"].push_back(spec::printable(name));
+    call.record({"has tests", "subtask " + name, why});
+  }
+  return undefeated || !set.findings.empty() || !set.lost.empty() ? kFound : kFine;
 }
 
 int run_testset(Invocation& call) {
-  fuzz::Setup setup = call.problem();
+  fuzz::Setup setup = call.problem(!call.args.has("generator"));
   call.expect_positional(0, 0, "");
   const std::filesystem::path directory = call.args.text("output").value_or("");
   if (directory.empty()) throw UsageError("testset needs a directory for the tests: give -o DIR");
   testset::Options options{call.args.seconds("time").value_or(300), call.seed(), call.jobs()};
   if (!std::isfinite(options.seconds)) call.args.reject("time", "a time that ends, such as 5m");
-  options.max_tests = call.args.number("max-tests", 1, 1000).value_or(options.max_tests);
+  options.orders = read_orders(call);
+  options.max_tests =
+      call.args.number("max-tests", 1, 1000).value_or(options.max_tests + options.orders.size());
   options.subtasks = !call.args.has("subtask");
   call.add_programs(setup, false);
   if (!setup.reference)
@@ -229,11 +318,11 @@ int run_testset(Invocation& call) {
   options.max_bytes = format.max_bytes;
   options.measures_margins = format.lay_out == testset::lay_out_icpc_2025;
   if (format.max_seconds > 0 && !call.args.has("max-tests")) {
-    options.max_tests =
-        std::clamp<size_t>(static_cast<size_t>(format.max_seconds / setup.limits.cpu_seconds),
-                           std::min(options.max_tests, setup.spec->subtasks().size() + 4), options.max_tests);
+    options.max_tests = std::clamp<size_t>(
+        static_cast<size_t>(format.max_seconds / setup.limits.cpu_seconds),
+        std::min(options.max_tests, (setup.spec ? setup.spec->subtasks().size() : 0) + 4), options.max_tests);
   }
-  for (const std::string& wrong : call.args.list("wrong")) options.wrong.push_back(call.program_from(wrong));
+  plan_wrong_programs(call, setup, options);
   const std::vector<std::filesystem::path> given = given_files(call);
   for (const std::string& name : testset::check_destination(directory))
     refuse_to_replace_given(given, directory / name);
@@ -274,7 +363,7 @@ int run_testset(Invocation& call) {
 
 const Command kTestset{
     "testset",
-    "PROBLEM -o DIR",
+    "[PROBLEM] -o DIR",
     "Builds a judge's tests, chosen to defeat wrong programs and mutants of the reference.",
     "testset my.spec --reference good.cpp --wrong slow.cpp -o tests",
     kTestsetOptions,

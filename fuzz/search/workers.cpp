@@ -15,16 +15,12 @@
 #include "runner/stop.hpp"
 
 namespace lockstep::fuzz {
-namespace {
-
-constexpr int kInterruptedWorker = 130;
 
 void append_part(std::string& out, std::string_view part) {
   const size_t size = part.size();
   out.append(reinterpret_cast<const char*>(&size), sizeof size).append(part);
 }
 
-/// Nothing, and no change, if the part is not whole yet.
 std::optional<std::string_view> take_part(std::string_view& in) {
   size_t size = 0;
   if (in.size() < sizeof size) return {};
@@ -34,6 +30,10 @@ std::optional<std::string_view> take_part(std::string_view& in) {
   in.remove_prefix(sizeof size + size);
   return part;
 }
+
+namespace {
+
+constexpr int kInterruptedWorker = 130;
 
 [[noreturn]] void run_worker(const Workers::Body& body, unsigned index, const Pipe& pipe, pid_t supervisor) {
   prctl(PR_SET_PDEATHSIG, SIGKILL);

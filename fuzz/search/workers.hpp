@@ -13,6 +13,11 @@ namespace lockstep::fuzz {
 
 enum class Message : char { finding, warning, note, error };
 
+/// A payload is a series of parts.
+void append_part(std::string& out, std::string_view part);
+/// Nothing, and no change, if the part is not whole yet.
+std::optional<std::string_view> take_part(std::string_view& in);
+
 /// A worker's end of its pipe.
 class Pipe {
  public:

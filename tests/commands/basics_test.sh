@@ -39,7 +39,7 @@ test_bad_arguments_get_one_clear_message() {
 test_a_forgotten_or_mistyped_problem_is_named_as_such() {
   printf '2\n1 2\n' >case.in
   refuses "case.in was taken for the PROBLEM" validate case.in
-  refuses "naive.c was taken for the PROBLEM" fuzz naive.c
+  refuses "fuzz needs a PROBLEM" fuzz naive.c
   refuses "did you mean sums.spec?" generate sums
   refuses "options follow the command" --seed 1 fuzz candy
   printf 'problem = sums.spec\nengine = slips.c\n' >lockstep.conf

@@ -77,6 +77,7 @@ test_scores_pass_if_they_reach_the_full_score() {
   scores 'partially correct (0) nothing' 0 1 --full-score 100
   scores 'partially correct (42) some' 42 0 --full-score 40
   scores 'FAIL the jury is wrong' 3 2 --full-score 1
+  scores 'python9: not found' 127 2 --full-score 100
 }
 
 test_a_checker_that_crashes_shows_its_case_and_the_output() {

@@ -125,10 +125,16 @@ int main() {
   printf("%lld\n", sum);
 })";
   options.mutants = 3;
+  options.seconds = 30;
+  options.jobs = 2;
   const TestSet set = build();
   ASSERT_EQ(set.records.size(), 3U);
   for (const Record& record : set.records)
     EXPECT_EQ(record.failures() == 0, record.name.starts_with("changed bound")) << record.diff;
+  for (const Record& record : set.records)
+    EXPECT_EQ(record.searched > 0, record.failures() == 0) << record.diff;
+  EXPECT_FALSE(std::filesystem::exists(scratch / "corpus/findings") &&
+               !std::filesystem::is_empty(scratch / "corpus/findings"));
 }
 
 TEST_F(Building, CorpusFindingsAndAUsersGeneratorGiveTestsButDoNotCrowdOutTheRest) {
@@ -146,6 +152,22 @@ TEST_F(Building, CorpusFindingsAndAUsersGeneratorGiveTestsButDoNotCrowdOutTheRes
   EXPECT_GE(starting("2\n777"), 1);
   EXPECT_GE(starting("2\n888"), 1);
   EXPECT_GE(starting("3000\n"), 8);
+}
+
+TEST_F(Building, SeveralCoresFindAFaultOfTheReferenceThatOneDoes) {
+  setup.reference = summing("fragile", [](const Values& a) {
+    if (a.size() == 3000 && std::ranges::is_sorted(a)) std::abort();
+    return right_sum(a);
+  });
+  options.jobs = 2;
+  const TestSet set = build();
+  EXPECT_THAT(set.tests, IsEmpty());
+  EXPECT_EQ(set.findings.at(0).failure.verdict, fuzz::Verdict::crash);
+}
+
+TEST_F(Building, ATestIsLabelledByWhatItHolds) {
+  options.samples = {{"sample.in", "3\n4 -1 2\n"}};
+  EXPECT_EQ(build().tests.at(0).holds, "n=3 a=-1..4");
 }
 
 TEST_F(Building, TooFewTestsForTheGroupsAreRefused) {

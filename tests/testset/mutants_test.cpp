@@ -3,6 +3,7 @@
 #include <set>
 
 #include "tests/testset/support.hpp"
+#include "testset/brood.hpp"
 #include "testset/cover.hpp"
 
 namespace lockstep::testset {
@@ -48,6 +49,47 @@ TEST(Mutants, AConditionLosesOneOperandOrItsWholeBranch) {
 TEST(Mutants, ADiffShowsTheWholeLineAndItsNumber) {
   const std::string source = "void f() {\n  x = a < b;\n}\n";
   EXPECT_EQ(mutations_of(source, 1).at(0).diff(source), "@@ -2,1 +2,1 @@\n-  x = a < b;\n+  x = a <= b;\n");
+}
+
+TEST(Mutants, PythonIsEditedInItsOwnSyntax) {
+  const std::string head = "from a import b  # x < y\ns = ''' a < b\n'''\nt = 0\n";
+  const auto of_kind = [&](const std::string& body, std::string_view kind) {
+    std::vector<std::string> all;
+    for (const Mutation& mutation : mutations_of(head + body, 1, true)) {
+      if (mutation.kind == kind) all.push_back(mutation.apply(head + body).substr(head.size()));
+    }
+    return all;
+  };
+  EXPECT_THAT(of_kind("f(a // 2 < b)", "changed bound"), ElementsAre("f(a // 2 <= b)"));
+  EXPECT_THAT(of_kind("if a: t = f(1,\n 2)\nprint(t)\n", "dropped statement"),
+              ElementsAre("if a: pass\nprint(t)\n"));
+  EXPECT_THAT(of_kind("if a[1:] and b:\r\n  pass", "dropped condition"),
+              UnorderedElementsAre("if False:\r\n  pass", "if a[1:] :\r\n  pass"));
+  EXPECT_THAT(of_kind("for i in range(f(n)): pass", "shortened range"),
+              ElementsAre("for i in range(f(n))[:-1]: pass"));
+}
+
+TEST(Brood, LeavesOutMutantsThatBuildToKnownCode) {
+  Brood brood("a.c",
+              "#include <assert.h>\nint main(int n) { int unused; unused = 5; assert(n); return n < 7; }", {},
+              1);
+  std::vector<std::string> diffs;
+  while (!brood.exhausted()) {
+    for (const Mutant& mutant : brood.hatch(2))
+      diffs.push_back(mutant.diff.substr(mutant.diff.rfind("return")));
+  }
+  EXPECT_THAT(diffs, UnorderedElementsAre("return n <= 7; }\n", "return n < (7 - 1); }\n"));
+}
+
+TEST(Cover, TwinsAndRepeatedAnswersGiveWay) {
+  Cover cover;
+  cover.offer({.item = 0, .merit = 10, .kin = 0, .sort = 1});
+  cover.offer({.item = 1, .merit = 9, .kin = 0, .sort = 2});
+  cover.offer({.item = 2, .merit = 8, .kin = 2, .sort = 1});
+  cover.offer({.item = 3, .merit = 7, .kin = 3, .sort = 3});
+  std::vector<size_t> items;
+  for (const Cover::Choice& pick : cover.pick(4)) items.push_back(pick.item);
+  EXPECT_THAT(items, ElementsAre(0, 3, 2));
 }
 
 TEST(Mutants, TheFirstFewAreOfEveryKind) {

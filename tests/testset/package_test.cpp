@@ -47,7 +47,8 @@ class Packaging : public InScratch {
   YAML::Node yaml(const std::string& name) const { return YAML::LoadFile(out / name); }
 
   fuzz::Setup setup = setup_of(kScoredSpec);
-  TestSet set{groups_of(setup.spec, true)};
+  std::vector<LostGroup> lost;
+  TestSet set{groups_of(setup.spec, true, lost)};
   fs::path out = scratch / "out";
   std::vector<std::string> warnings;
 };

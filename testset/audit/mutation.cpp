@@ -5,17 +5,17 @@
 
 #include "runner/language.hpp"
 #include "testset/audit/inquiry.hpp"
-#include "testset/mutants.hpp"
+#include "testset/brood.hpp"
 
 namespace lockstep::testset::audit {
 namespace {
 
-/// The fastest trusted submission in C or C++.
+/// The fastest trusted submission in C, C++ or Python.
 const Entrant* parent_of_mutants(const Inquiry& inquiry) {
   const Entrant* best = nullptr;
   for (const Entrant& entrant : inquiry.entrants) {
     const runner::Language* const language = runner::language_of(entrant.program.name());
-    if (entrant.trusted() && language != nullptr && language->abilities.takes_flags &&
+    if (entrant.trusted() && !entrant.untimed && language != nullptr && language->abilities.mutants &&
         (best == nullptr || entrant.slowest() < best->slowest()))
       best = &entrant;
   }
@@ -57,12 +57,12 @@ void try_mutants(Inquiry& inquiry, const Timer& timer) {
   const Entrant* const parent = parent_of_mutants(inquiry);
   if (wanted == 0) return inquiry.skip("mutants", "--mutants is 0");
   if (parent == nullptr)
-    return inquiry.skip("mutants", "there is no faultless accepted submission in C or C++");
+    return inquiry.skip("mutants", "there is no faultless accepted submission in C, C++ or Python");
   if (inquiry.problem.lacks_tests) return inquiry.skip("mutants", "some tests could not be read");
   if (inquiry.disputed) return inquiry.skip("mutants", "the accepted submissions disagree");
 
-  const std::string_view source = parent->program.source_text();
-  const runner::BuildOptions build = inquiry.programs.options_for(parent->submission->program);
+  Brood brood(Path(parent->program.name()).filename(), std::string(parent->program.source_text()),
+              inquiry.programs.options_for(parent->submission->program), inquiry.options.seed);
   std::vector<size_t> tests = inquiry.by_size(inquiry.all_tests());
   std::set<std::pair<std::string_view, Words>> seen;
   std::erase_if(tests, [&](size_t test) {
@@ -70,32 +70,19 @@ void try_mutants(Inquiry& inquiry, const Timer& timer) {
   });
   std::vector<size_t> arenas(inquiry.arenas.size());
   std::iota(arenas.begin(), arenas.end(), 0);
-  const std::vector<Mutation> mutations = mutations_of(source, inquiry.options.seed);
   Report& report = inquiry.report;
   const auto step = [&] {
-    for (std::span<const Mutation> rest = mutations; !rest.empty() && report.mutants < wanted;) {
+    while (!brood.exhausted() && report.mutants < wanted) {
       if (timer.expired()) throw runner::OutOfTime();
-      const auto batch =
-          rest.first(std::min({rest.size(), size_t{inquiry.options.jobs}, wanted - report.mutants}));
-      rest = rest.subspan(batch.size());
-      std::vector<runner::BuildJob> jobs;
-      for (const Mutation& mutation : batch)
-        jobs.push_back({runner::Program::from_source(Path(parent->program.name()).filename(),
-                                                     mutation.apply(source), build)});
-      try {
-        runner::build_all(jobs);
-      } catch (const runner::CompileError&) {
-        if (runner::stop_requested()) throw runner::Interrupted();
-      }
-      for (size_t i = 0; i < batch.size(); ++i) {
-        if (!jobs[i].program.ready(runner::Variant::plain)) continue;
+      for (const Mutant& mutant :
+           brood.hatch(std::min(size_t{inquiry.options.jobs}, wanted - report.mutants))) {
         inquiry.options.status(fmt::format("mutant {}", report.mutants + 1));
-        if (is_caught(inquiry, jobs[i].program, *parent, tests)) {
+        if (is_caught(inquiry, mutant.program, *parent, tests)) {
           ++report.mutants_caught;
         } else {
           inquiry.entrants.push_back(
-              {fmt::format("{} with a {} on line {}", parent->name, batch[i].kind, batch[i].line(source)),
-               jobs[i].program, nullptr, batch[i].diff(source)});
+              {fmt::format("{} with a {} on line {}", parent->name, mutant.kind, mutant.line), mutant.program,
+               nullptr, mutant.diff});
           inquiry.escapes.push_back({&inquiry.entrants.back(), arenas});
         }
         ++report.mutants;

@@ -71,6 +71,7 @@ Json manifest_of(const Package& package, const Format& format, const Layout& lay
     Json entry{{"input", layout.test_paths[i]},
                {"sample", !test.group},
                {"origin", test.origin},
+               {"holds", test.holds},
                {"oracle_agrees", test.oracle_agrees},
                {"defeats", Json::array()}};
     if (test.group && set.has_subtasks()) entry["subtask"] = set.groups[*test.group].name;

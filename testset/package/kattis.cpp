@@ -29,7 +29,8 @@ std::string statement(const Package& package) {
 
 /// The same for every run on one problem.
 std::string uuid_of(const Package& package) {
-  const std::string hex = fuzz::content_id(package.setup.name) + fuzz::content_id(package.setup.spec->text());
+  const std::string hex = fuzz::content_id(package.setup.name) +
+                          fuzz::content_id(package.setup.spec ? package.setup.spec->text() : "");
   return fmt::format("{}-{}-4{}-8{}-{}", hex.substr(0, 8), hex.substr(8, 4), hex.substr(13, 3),
                      hex.substr(17, 3), hex.substr(20));
 }
@@ -71,9 +72,14 @@ void add_data(const Package& package, Layout& layout) {
         (test.group ? group_folder(set, *test.group) : "data/sample/") + test_number(set, i);
     layout.add_test(test, stem + ".in", stem + ".ans");
   }
-  layout.add("input_validators/spec/validator.cpp",
-             validator_source(*package.setup.spec, runner::Protocol::kattis));
-  if (!package.setup.validator || package.setup.convention.protocol != runner::Protocol::kattis) return;
+  if (package.setup.spec)
+    layout.add("input_validators/spec/validator.cpp",
+               validator_source(*package.setup.spec, runner::Protocol::kattis));
+  if (!package.setup.validator || package.setup.convention.protocol != runner::Protocol::kattis) {
+    if (!package.setup.spec)
+      layout.warnings.emplace_back("with no spec there is no validator; put one in input_validators");
+    return;
+  }
   for (SourceFile& source : sources_of(package.setup.validator->source_path()))
     layout.add("input_validators/own/" + source.name, std::move(source.text));
 }

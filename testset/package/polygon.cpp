@@ -124,7 +124,9 @@ void lay_out_polygon(const Package& package, Layout& layout) {
   add_asset(assets, "checker", checker_sources(package, layout, true)).append_attribute("type") = "testlib";
   add_asset(assets, "interactor", jury_sources(setup.interactor, "interactor", layout));
   add_asset(assets.append_child("validators"), "validator",
-            {{"validator.cpp", validator_source(*setup.spec, runner::Protocol::testlib)}});
+            setup.spec ? std::vector<SourceFile>{{"validator.cpp",
+                                                  validator_source(*setup.spec, runner::Protocol::testlib)}}
+                       : jury_sources(setup.validator, "validator", layout));
   add_solution_nodes(package, layout, assets.append_child("solutions"));
   std::ostringstream text;
   document.save(text, "    ");

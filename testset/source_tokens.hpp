@@ -1,4 +1,5 @@
-// Just enough of C++'s syntax to make plausible edits. The compiler sorts out the wrong guesses.
+// Just enough of the syntax of C++ and Python to make plausible edits. The compiler sorts out the wrong
+// guesses.
 #pragma once
 
 #include <initializer_list>
@@ -7,7 +8,7 @@
 
 namespace lockstep::testset {
 
-struct CppToken {
+struct SourceToken {
   enum class Kind { word, number, literal, symbol, angle };
 
   Kind kind = Kind::symbol;  ///< `angle` is a bracket of a template
@@ -23,7 +24,9 @@ struct CppToken {
 
 /// Leaves out comments, and directives other than #define. The result begins and ends with
 /// kTokenPadding empty tokens, so that a token's neighbours can always be looked at.
-std::vector<CppToken> tokenise_cpp(std::string_view source);
+std::vector<SourceToken> tokenise_cpp(std::string_view source);
+/// Likewise without comments and imports. A "\n" token ends each logical line, and all of it is `in_code`.
+std::vector<SourceToken> tokenise_python(std::string_view source);
 constexpr size_t kTokenPadding = 3;
 
 }  // namespace lockstep::testset

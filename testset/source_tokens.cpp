@@ -1,4 +1,4 @@
-#include "testset/cpp_tokens.hpp"
+#include "testset/source_tokens.hpp"
 
 #include <algorithm>
 #include <cctype>
@@ -7,7 +7,7 @@
 namespace lockstep::testset {
 namespace {
 
-using TokenKind = CppToken::Kind;
+using TokenKind = SourceToken::Kind;
 
 bool is_digit(char c) { return c >= '0' && c <= '9'; }
 bool in_word(char c) {
@@ -27,7 +27,7 @@ size_t skipped_length(std::string_view text) {
   return std::isspace(static_cast<unsigned char>(text[0])) != 0 || text[0] == '\\' ? 1 : 0;
 }
 
-CppToken first_token(std::string_view text) {
+SourceToken first_token(std::string_view text) {
   size_t end = 1;
   if (text.starts_with("R\"")) {
     const size_t open = through(text, "(", 2);
@@ -54,10 +54,23 @@ CppToken first_token(std::string_view text) {
   return {TokenKind::symbol, text.substr(0, 1)};
 }
 
-void match_brackets(std::vector<CppToken>& tokens) {
+/// Blanks and comments are tokens here.
+SourceToken first_python_token(std::string_view text) {
+  if (text[0] == '#') return {TokenKind::literal, text.substr(0, text.find('\n'))};
+  if (text[0] == '\\') return {TokenKind::literal, text.substr(0, through(text, "\n", 0))};
+  if (text.starts_with(R"(""")") || text.starts_with("'''"))
+    return {TokenKind::literal, text.substr(0, through(text, text.substr(0, 3), 3))};
+  if (text.starts_with("R\"")) return {TokenKind::word, text.substr(0, 1)};
+  for (const std::string_view symbol : {"//=", "//", "**"}) {
+    if (text.starts_with(symbol)) return {TokenKind::symbol, text.substr(0, symbol.size())};
+  }
+  return text.starts_with("::") ? SourceToken{TokenKind::symbol, text.substr(0, 1)} : first_token(text);
+}
+
+void match_brackets(std::vector<SourceToken>& tokens) {
   size_t open = 0;
   for (size_t i = kTokenPadding; i < tokens.size(); ++i) {
-    CppToken& token = tokens[i];
+    SourceToken& token = tokens[i];
     token.partner = i;
     token.in_code = tokens[open].in_code;
     if (token.is_any({")", "]", "}"}) && open != 0) {
@@ -72,10 +85,10 @@ void match_brackets(std::vector<CppToken>& tokens) {
 }
 
 /// A `<` that a `>` closes with only types and constants in between is a template's.
-void mark_angles(std::vector<CppToken>& tokens, size_t first) {
+void mark_angles(std::vector<SourceToken>& tokens, size_t first) {
   int depth = 0;
   for (size_t i = first; i < tokens.size(); i = std::max(i, tokens[i].partner) + 1) {
-    const CppToken& token = tokens[i];
+    const SourceToken& token = tokens[i];
     if (token.kind == TokenKind::symbol &&
         !token.is_any({"<", ">", ">>", "::", ",", "*", "&", "(", "+", "-"}))
       return;
@@ -89,12 +102,12 @@ void mark_angles(std::vector<CppToken>& tokens, size_t first) {
 
 }  // namespace
 
-bool CppToken::is_any(std::initializer_list<std::string_view> words) const {
+bool SourceToken::is_any(std::initializer_list<std::string_view> words) const {
   return std::find(words.begin(), words.end(), text) != words.end();
 }
 
-std::vector<CppToken> tokenise_cpp(std::string_view source) {
-  std::vector<CppToken> tokens(kTokenPadding);
+std::vector<SourceToken> tokenise_cpp(std::string_view source) {
+  std::vector<SourceToken> tokens(kTokenPadding);
   while (!source.empty()) {
     const size_t skipped = skipped_length(source);
     source.remove_prefix(skipped > 0 ? skipped : tokens.emplace_back(first_token(source)).text.size());
@@ -104,6 +117,28 @@ std::vector<CppToken> tokenise_cpp(std::string_view source) {
   for (size_t i = kTokenPadding; i < tokens.size(); ++i) {
     if (tokens[i].is("<") && tokens[i - 1].kind == TokenKind::word) mark_angles(tokens, i);
   }
+  return tokens;
+}
+
+std::vector<SourceToken> tokenise_python(std::string_view source) {
+  std::vector<SourceToken> tokens(kTokenPadding);
+  size_t line_start = tokens.size();
+  for (int depth = 0; !source.empty();) {
+    SourceToken token = first_python_token(source);
+    source.remove_prefix(token.text.size());
+    if (token.is("\n") && depth == 0) {
+      if (tokens.size() > line_start && tokens[line_start].is_any({"import", "from"}))
+        tokens.resize(line_start);
+      if (tokens.size() > line_start) tokens.push_back(token);
+      line_start = tokens.size();
+    } else if (std::string_view(" \t\r\n\f#\\").find(token.text[0]) == std::string_view::npos) {
+      depth += token.opens() ? 1 : token.is_any({")", "]", "}"}) && depth > 0 ? -1 : 0;
+      tokens.push_back(token);
+    }
+  }
+  tokens.resize(tokens.size() + kTokenPadding);
+  match_brackets(tokens);
+  for (SourceToken& token : tokens) token.in_code = true;
   return tokens;
 }
 
