@@ -24,6 +24,7 @@ class PlainReader {
         R"(((?:\xe2\x89[\xa4\xa5]|\xc3\x97|\xe2\x88\x92|[<=]|(?m:^))(?:10|2)) \n((?:\xe2\x88\x92)?\w{1,6})\n )",
         joined, R"(\1^{\2})");
     joined = replace(R"(\n?\xee\x80\xa0\n=)", joined, "≠");
+    joined = replace(R"((limit per test)(\d))", joined, R"(\1 \2)");
     const Strings lines = split(joined, '\n');
     if (lines.size() > kMostLines)
       throw std::runtime_error("a statement in plain text may have at most 5000 lines");
