@@ -186,7 +186,7 @@ void add_structure(const ProfileRequest& request, Profile& profile) {
   Random random(profile.letters + 1);
   for (const spec::Field& field : request.spec.fields) {
     const Role& role = request.roles[field.id];
-    if (role.is_axis()) continue;
+    if (role.is_axis() || (!field.is_array() && request.spec.nodes[field.node].repeat == kNone)) continue;
     FieldPattern& pattern = profile.fields[field.id];
     if (const std::vector<Basis> bases = bases_of(role); !bases.empty() && random.one_in(5)) {
       pattern.basis = random.pick(bases);

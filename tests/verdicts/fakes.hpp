@@ -48,6 +48,7 @@ class World {
           if (habit != Habit::silent)
             outcome.output = std::to_string(sum_of(list) + (off ? 1 + !engine : 0)) + "\n";
           const bool right = !off && habit != Habit::silent;
+          if (!right) slip(run.input, outcome.output) = true;
           if (engine && outcome.status == runner::Status::crash) state_->disagreed = true;
           if (outcome.ok() && run.variant == runner::Variant::plain && engine != right)
             mark(run.input, engine);
@@ -60,9 +61,11 @@ class World {
       const std::string input = runner::read_file(run.args[0]);
       const std::vector<long> list = list_in(input);
       const Habit habit = habit_on(list, fault);
-      const bool right = runner::read_file(run.args[1]) == std::to_string(sum_of(list)) + "\n";
+      const std::string output = runner::read_file(run.args[1]);
+      const bool right = output == std::to_string(sum_of(list)) + "\n";
       runner::Outcome outcome = behave(habit, run);
-      if (outcome.ok() && !right) state_->disagreed = true;
+      // lockstep also tries a checker on outputs of its own making.
+      if (outcome.ok() && !right && slip(input, output)) state_->disagreed = true;
       return outcome.ok() && (!right || (habit == Habit::flaky && by_chance())) ? exit_with(1) : outcome;
     });
   }
@@ -82,6 +85,7 @@ class World {
     std::atomic<bool> disagreed{false};
     std::array<std::array<std::atomic<size_t>, 1 << 12>, 2>
         cases{};  ///< answered rightly; failed by the engine
+    std::array<std::atomic<bool>, 1 << 16> slips{};
   };
 
   static std::vector<long> list_in(std::string_view input) {
@@ -97,6 +101,11 @@ class World {
   }
 
   bool by_chance() const { return spec::Random(++state_->draws).one_in(4); }
+
+  /// Whether a solver gave this wrong output.
+  std::atomic<bool>& slip(std::string_view input, const std::string& output) const {
+    return state_->slips[std::hash<std::string>()(std::string(input) + output) % state_->slips.size()];
+  }
 
   void mark(std::string_view input, bool failed) const {
     const size_t hash = std::hash<std::string_view>()(input);
