@@ -193,7 +193,7 @@ TEST_F(Packaging, LuoguIsAFlatZipWhoseScoresAddUp) {
   EXPECT_EQ(last["subtaskId"].as<int>(), 2);
   EXPECT_EQ(last["score"].as<int>(), 60);
 
-  set.groups = groups_of(setup.spec, false);
+  set.groups = groups_of(setup.spec, false, lost);
   set.tests[2].group = 0;
   write("luogu");
   int total = 0;

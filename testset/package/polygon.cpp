@@ -127,6 +127,8 @@ void lay_out_polygon(const Package& package, Layout& layout) {
             setup.spec ? std::vector<SourceFile>{{"validator.cpp",
                                                   validator_source(*setup.spec, runner::Protocol::testlib)}}
                        : jury_sources(setup.validator, "validator", layout));
+  if (!setup.spec && !setup.validator)
+    layout.warnings.emplace_back("with no spec there is no validator; give --validator");
   add_solution_nodes(package, layout, assets.append_child("solutions"));
   std::ostringstream text;
   document.save(text, "    ");
