@@ -131,7 +131,7 @@ void mark_bases(const Spec& spec, const Field& field, Roles& roles) {
   const Node& own = spec.nodes[field.node];
   const auto& edge = roles.edges[own.id];
   const bool is_end = own.edge && (edge->from == field.id || edge->to == field.id);
-  if (role.is_axis() || role.is_parent || is_end || count_of(spec, field) == kNone) return;
+  if (role.is_axis() || role.is_parent || is_end || (!field.is_array() && own.repeat == kNone)) return;
   for (const Node& line : spec.nodes) {
     if (!roles.takes_shape(line) || line.is_operation() || roles.vertex_count(line) == kNone) continue;
     const auto& ends = roles.edges[line.id];

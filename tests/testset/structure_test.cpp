@@ -70,7 +70,8 @@ TEST_F(Structure, ValuesThatComeBeforeTheEdgesFollowEachTestsOwnTree) {
 
 TEST_F(Structure, LeavesAndSubtreeSizesAreThoseOfTheParents) {
   start(
-      "n where n == 200\np[n - 1] where 1 <= p <= index\nleaf[n] where 0 <= leaf <= 1\ns[n] where 1 <= s <= "
+      "n where n == 200\np[n - 1] where 1 <= p <= index + 1\nleaf[n] where 0 <= leaf <= 1\ns[n] where 1 <= s "
+      "<= "
       "999");
   line_of("p").shape = generators::named(generators::shapes(), "random tree");
   give("leaf", "copied", Basis::leaf);

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "testset/audit/inquiry.hpp"
+#include "testset/cores.hpp"
 
 namespace lockstep::testset::audit {
 namespace {
@@ -139,6 +140,44 @@ class Matrix {
   bool judge_broke_ = false;
 };
 
+/// Gets most of the runs done on every core. What needs a report, such as an accepted submission's failure,
+/// is left to be run again.
+void run_ahead(Inquiry& inquiry, bool accepted, const Timer& timer) {
+  struct Run {
+    size_t test;
+    double seconds;
+    std::optional<fuzz::Verdict> verdict;
+  };
+  std::vector<Entrant*> line;
+  for (Entrant& entrant : inquiry.entrants) {
+    if (entrant.accepted() == accepted) line.push_back(&entrant);
+  }
+  const auto task = [&](size_t index) {
+    const uint64_t before = inquiry.report.runs;
+    Matrix(inquiry).judge(*line[index], timer.share(0.8));
+    std::vector<Run> runs;
+    for (const auto& [test, result] : line[index]->results) {
+      if (!result.failure || !accepted)
+        runs.push_back(
+            {test, result.seconds, result.failure ? std::optional(result.failure->verdict) : std::nullopt});
+    }
+    std::string report;
+    append_values(report, runs);
+    return report + std::to_string(inquiry.report.runs - before);
+  };
+  inquiry.rest();
+  inquiry.options.status("judging the submissions");
+  spread(
+      inquiry.options.jobs, line.size(), timer, [&] { return Task(task); },
+      [&](size_t index, std::optional<std::string_view> report) {
+        if (!report) return;
+        for (const auto& [test, seconds, verdict] : take_values<Run>(*report))
+          line[index]->results[test] = {
+              verdict ? std::optional(fuzz::Failure{.verdict = *verdict}) : std::nullopt, seconds};
+        inquiry.report.runs += std::stoul(std::string(*report));
+      });
+}
+
 void derive_time_limit(Inquiry& inquiry) {
   std::optional<double> slowest[2];
   for (const Entrant& entrant : inquiry.entrants) {
@@ -257,7 +296,12 @@ void judge_submissions(Inquiry& inquiry, const Timer& timer) {
   if (inquiry.problem.tests.empty()) return inquiry.skip("the submissions", "the package has no tests");
   if (inquiry.problem.submissions.empty()) return inquiry.skip("the submissions", "the package has none");
   Matrix matrix(inquiry);
+  // A missing answer is supplied by the first submission that needs it.
+  const bool has_answers =
+      std::ranges::none_of(inquiry.problem.tests, [](const StoredTest& test) { return test.answer.empty(); });
   for (const bool accepted : {true, false}) {
+    if (has_answers && inquiry.options.jobs > 1)
+      run_ahead(inquiry, accepted, timer.share(accepted ? 0.7 : 0.9));
     for (Entrant& entrant : inquiry.entrants) {
       // One that is very slow must leave time for the others.
       if (entrant.accepted() == accepted)
