@@ -7,11 +7,11 @@ namespace lockstep::testset {
 /// A program that candidates are tried on, and what came of each.
 class Opponent {
  public:
-  Opponent(Pool& pool, runner::Program given, Record::Role role, std::string own_name = {},
+  Opponent(Pool& pool, runner::Program given, Record::Role role, const std::string& own_name = {},
            std::string diff = {})
       : program(std::move(given)),
         role(role),
-        name(own_name.empty() ? program.name() : std::move(own_name)),
+        name(own_name.empty() ? program.name() : own_name),
         diff(std::move(diff)),
         pool_(pool),
         setup_(pool.setup_for(program)) {}
