@@ -126,11 +126,12 @@ void add_crowded_cases(Assembly& w, const Timer& timer) {
 
 size_t wanted_patterns(const Assembly& w) { return std::max<size_t>(w.options.max_tests * 3 / 4, 12); }
 
-Proposal propose_pattern(Assembly& w, size_t number) {
+Proposal propose_pattern(Assembly& w, size_t number, uint64_t take = 0) {
   constexpr size_t kCollapsed = 50;
   const size_t group = number % 3 == 0 ? w.pool.widest() : group_at(w, number - 1 - number / 3);
-  Proposal proposal =
-      proposal_of(w, group, w.streams[group].recipes.full_size(number), Family::full_size, merit_at(number));
+  Proposal proposal = proposal_of(w, group, w.streams[group].recipes.full_size(number, take),
+                                  Family::full_size, merit_at(take == 0 ? number : take + 4));
+  if (proposal) proposal->first.recipe = number;
   // Repair may have left little of it.
   if (proposal && proposal->first.input.size() * kCollapsed < w.full_bytes[group]) {
     proposal->first.origin.replace(0, proposal->first.origin.find(':'), "short");
@@ -146,6 +147,20 @@ void add_patterns(Assembly& w, size_t count, const Timer& timer) {
     w.patterns += w.pool.add_all(std::min<size_t>(count - w.patterns, size_t{6} * w.options.jobs), timer,
                                  [&](size_t turn) { return propose_pattern(w, w.patterns + turn); });
   }
+}
+
+/// Where a validator rejects most patterns, the longest of those that it accepts take their places.
+void add_retakes(Assembly& w, const Timer& timer) {
+  constexpr size_t kMostRetaken = 3;
+  std::vector<std::pair<size_t, size_t>> accepted;
+  for (size_t index = 0; index < w.pool.size(); ++index) {
+    if (w.pool[index].recipe > 0) accepted.emplace_back(w.pool[index].input.size(), w.pool[index].recipe);
+  }
+  if (!w.setup.validator || accepted.empty() || accepted.size() >= wanted_patterns(w)) return;
+  std::ranges::sort(accepted, std::greater());
+  const size_t kinds = std::min(accepted.size(), kMostRetaken);
+  w.pool.add_all(wanted_patterns(w) - accepted.size(), timer,
+                 [&](size_t turn) { return propose_pattern(w, accepted[turn % kinds].second, 1 + turn); });
 }
 
 /// Where the reference works hardest, a solution that lacks one of its ideas is likely to be slow.
@@ -206,7 +221,8 @@ void gather_candidates(Assembly& assembly, const Timer& timer) {
   add_patterns(assembly, wanted_patterns(assembly), timer.share(0.6));
   within(assembly, timer.share(0.6), std::bind_front(add_stressors, std::ref(assembly)));
   // Spare ones, for those that are twins, have the same answer, or that a validator rejects.
-  add_patterns(assembly, 4 * wanted_patterns(assembly), timer);
+  add_patterns(assembly, 4 * wanted_patterns(assembly), timer.share(assembly.setup.validator ? 0.6 : 1));
+  add_retakes(assembly, timer);
 }
 
 void gather_the_rest(Assembly& assembly, const Timer& timer) {

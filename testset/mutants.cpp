@@ -139,6 +139,36 @@ MaybeEdit changed_constant(const Place& p) {
   return Edit{p.at, fmt::format(fmt::runtime(p[0].text.size() > 2 ? "({} / 2)" : "({} - 1)"), p[0].text)};
 }
 
+/// Replaces the function in `best = min(best, candidate)`. A `best` that it did not return starts a new
+/// search.
+MaybeEdit searched_by(const Place& p, std::string_view state, std::string_view body) {
+  const std::ptrdiff_t name = p[0].is("std") && p[1].is("::") ? 2 : 0;
+  if (!p[0].in_code || !p[-1].is("=") || !is_word(p[-2]) || !p[name].is_any({"min", "max"}) ||
+      !p[name + 1].is("("))
+    return {};
+  const size_t close = p[name + 1].partner;
+  const bool comes_first = p[name + 2].is(p[-2].text) && p[name + 3].is(",");
+  if (!comes_first && !(p.tokens[close - 1].is(p[-2].text) && p.tokens[close - 2].is(","))) return {};
+  return Edit{p.at + name,
+              fmt::format("[]({}) {{ static decltype(best) last{}; static bool begun; const bool anew = "
+                          "!begun || best != last; "
+                          "begun = true; {} }}",
+                          comes_first ? "auto best, auto next" : "auto next, auto best", state,
+                          fmt::format(fmt::runtime(body), fmt::format("std::{}", p[name].text)))};
+}
+
+/// Many wrong solutions take it that the best candidate is an extreme one.
+MaybeEdit only_the_extremes(const Place& p) {
+  return searched_by(p, ", first", "if (anew) first = {0}(best, next); return last = {0}(first, next);");
+}
+
+/// Or that the candidates get better and then only worse.
+MaybeEdit first_local_best(const Place& p) {
+  return searched_by(
+      p, "; static bool past",
+      "past = !anew && (past || {0}(best, next) != next); return last = past ? best : {0}(best, next);");
+}
+
 MaybeEdit dropped_python_statement(const Place& p) {
   const bool starts = p[-1].text.empty() || p[-1].is_any({"\n", ";"}) || (p[-1].is(":") && p[-1].outer == 0);
   if (!starts || !is_word(p[0]) ||
@@ -180,10 +210,16 @@ struct MutationKind {
 };
 
 constexpr MutationKind kCppKinds[] = {
-    {"changed bound", 2, changed_bound},       {"dropped statement", 2, dropped_statement},
-    {"narrowed type", 2, narrowed_type},       {"dropped condition", 2, dropped_condition},
-    {"changed constant", 1, changed_constant}, {"shortened array", 1, shortened_array},
-    {"changed operator", 1, changed_operator}, {"off by one", 1, off_by_one},
+    {"only the first and last candidates", 1, only_the_extremes},
+    {"stops at a local best", 1, first_local_best},
+    {"changed bound", 2, changed_bound},
+    {"dropped statement", 2, dropped_statement},
+    {"narrowed type", 2, narrowed_type},
+    {"dropped condition", 2, dropped_condition},
+    {"changed constant", 1, changed_constant},
+    {"shortened array", 1, shortened_array},
+    {"changed operator", 1, changed_operator},
+    {"off by one", 1, off_by_one},
 };
 
 constexpr MutationKind kPythonKinds[] = {

@@ -59,13 +59,15 @@ struct Figures {
   double merit;
   double seconds;
   uint64_t memory;
+  size_t recipe;
 };
 
 std::string to_bytes(const Candidate& candidate) {
   std::string bytes;
   for (const std::string* text : {&candidate.input, &candidate.origin, &candidate.answer})
     fuzz::append_part(bytes, *text);
-  append_values<Figures>(bytes, {{candidate.family, candidate.merit, candidate.seconds, candidate.memory}});
+  append_values<Figures>(
+      bytes, {{candidate.family, candidate.merit, candidate.seconds, candidate.memory, candidate.recipe}});
   append_values(bytes, candidate.groups);
   append_values(bytes, candidate.reached);
   append_values(bytes, candidate.edges);
@@ -76,8 +78,8 @@ Candidate from_bytes(std::string_view bytes) {
   Candidate made;
   for (std::string* text : {&made.input, &made.origin, &made.answer}) *text = fuzz::take_part(bytes).value();
   const Figures figures = take_values<Figures>(bytes).at(0);
-  std::tie(made.family, made.merit, made.seconds, made.memory) =
-      std::tie(figures.family, figures.merit, figures.seconds, figures.memory);
+  std::tie(made.family, made.merit, made.seconds, made.memory, made.recipe) =
+      std::tie(figures.family, figures.merit, figures.seconds, figures.memory, figures.recipe);
   made.groups = take_values<size_t>(bytes);
   made.reached = take_values<spec::Range>(bytes);
   made.edges = take_values<runner::Edge>(bytes);

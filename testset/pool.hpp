@@ -16,7 +16,8 @@ struct Candidate {
   std::string input;
   std::string origin;
   Family family = Family::small;
-  double merit = 0;  ///< what it is worth before anything is known to fail on it
+  double merit = 0;   ///< what it is worth before anything is known to fail on it
+  size_t recipe = 0;  ///< its number, if a full-size one past the first made it
 
   std::string answer;
   std::vector<size_t> groups;        ///< in which it may stand

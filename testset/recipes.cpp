@@ -64,14 +64,15 @@ int repeat_of_tests(const spec::Spec& spec) {
 Recipes::Recipes(const spec::Spec& spec, uint64_t seed)
     : spec_(spec), seed_(seed), generator_(spec), tests_(repeat_of_tests(spec)) {}
 
-std::optional<MadeCase> Recipes::follow(Style style, uint64_t turn, const std::string& lead) {
+std::optional<MadeCase> Recipes::follow(Style style, uint64_t turn, const std::string& lead, uint64_t take) {
   spec::Random random(spec::Random(seed_ + static_cast<uint64_t>(style)).next() + turn);
   Profile profile;
   generators::draw_profile(style, {spec_, generator_.roles(), Size::max, random, turn}, profile);
   MadeCase made{
       {}, lead.ends_with(": ") ? lead + generators::describe(spec_, generator_.roles(), profile) : lead};
-  return generator_.follow(profile, random.next(), made.input) ? std::optional(std::move(made))
-                                                               : std::nullopt;
+  for (generators::FieldPattern& pattern : profile.fields) pattern.seed += take << 32;
+  return generator_.follow(profile, random.next() + take, made.input) ? std::optional(std::move(made))
+                                                                      : std::nullopt;
 }
 
 std::optional<MadeCase> Recipes::smallest(size_t number) {
@@ -80,9 +81,9 @@ std::optional<MadeCase> Recipes::smallest(size_t number) {
 
 std::optional<MadeCase> Recipes::extreme(size_t number) { return follow(Style::sparse, number, "bounds: "); }
 
-std::optional<MadeCase> Recipes::full_size(size_t number) {
+std::optional<MadeCase> Recipes::full_size(size_t number, uint64_t take) {
   const auto [style, turn] = generators::test_series().at(number);
-  if (number > 0) return follow(style, turn, "full size: ");
+  if (number > 0) return follow(style, turn, "full size: ", take);
   MadeCase made{{}, "full size: random, with some extremes"};
   generator_.generate(generators::test_series(), Size::max, seed_, number, made.input);
   return made;

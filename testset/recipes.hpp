@@ -23,8 +23,8 @@ class Recipes {
   /// A few rows on the largest dimensions, with the other values at their bounds.
   std::optional<MadeCase> extreme(size_t number);
   /// Number 0 is uniform, with some extremes. Later ones step through the values, shapes, strings,
-  /// operation mixes and sizes, the likeliest to matter first.
-  std::optional<MadeCase> full_size(size_t number);
+  /// operation mixes and sizes, the likeliest to matter first. Another `take` has the same pattern.
+  std::optional<MadeCase> full_size(size_t number, uint64_t take = 0);
   /// Thousands of rows on small dimensions, whose habits change as they go.
   std::optional<MadeCase> crowded(size_t number);
   /// One of the random search's small cases.
@@ -37,7 +37,8 @@ class Recipes {
 
  private:
   /// A `lead` that ends in a colon is followed by the profile in words.
-  std::optional<MadeCase> follow(generators::Style style, uint64_t turn, const std::string& lead);
+  std::optional<MadeCase> follow(generators::Style style, uint64_t turn, const std::string& lead,
+                                 uint64_t take = 0);
 
   const spec::Spec& spec_;
   uint64_t seed_;

@@ -103,8 +103,10 @@ class Selector {
     meets("a test" + here, kGroupHasTest);
     if (candidate.family == Family::ordered) meets("ordered " + std::to_string(index), kOrdered);
     if (candidate.family == Family::crowded) {
+      // A single number shows far fewer of its coincidences than many answers do.
       const double worth =
-          kCrowded / static_cast<double>(group == pool_.widest() && roles_.size() > 1 ? 2 : roles_.size());
+          (variety(candidate.answer) > 1 ? kCrowded : kCrowded / 2) /
+          static_cast<double>(group == pool_.widest() && roles_.size() > 1 ? 2 : roles_.size());
       meets("crowded" + here, {2 * worth, worth, SIZE_MAX});
       choice.merit += variety(candidate.answer) / 2;
     }

@@ -142,6 +142,21 @@ void repeat_labels(Variations& v) {
   }
 }
 
+/// One sequence has its weight at the start, and the others at the end; and the reverse.
+void oppose_trends(Variations& v) {
+  std::vector<int> sequences;
+  for (const spec::Field& field : v.spec.fields) {
+    if (field.is_array() && v.roles[field.id].kind == Role::Kind::value) sequences.push_back(field.id);
+  }
+  for (const bool falls : {true, false}) {
+    if (sequences.size() < 2) return;
+    Profile& profile = v.add();
+    for (const int id : sequences)
+      profile.fields[id] = {.habit = habit_named((id == sequences[0]) == falls ? "falling" : "rising"),
+                            .seed = 1};
+  }
+}
+
 /// Values that follow a tree, and pairs of which neither is better in both.
 void follow_structure(Variations& v) {
   struct Idea {
@@ -202,9 +217,10 @@ void try_every_habit(Variations& v) {
   for (int i = 1; i < count(span_habits()); ++i) v.of_lines(&Roles::has_range, i, &NodePattern::span);
 }
 
-constexpr void (*kVariations[])(Variations&) = {
-    narrow_dimensions, deepen_structure, multiply_routes, fragment_structure, stretch_ranges, unbalance_sizes,
-    tilt_ties,         fill_graphs,      repeat_labels,   follow_structure,   build_and_sweep};
+constexpr void (*kVariations[])(Variations&) = {narrow_dimensions,  deepen_structure, multiply_routes,
+                                                fragment_structure, stretch_ranges,   unbalance_sizes,
+                                                tilt_ties,          fill_graphs,      repeat_labels,
+                                                oppose_trends,      follow_structure, build_and_sweep};
 
 }  // namespace
 

@@ -46,6 +46,19 @@ TEST(Mutants, AConditionLosesOneOperandOrItsWholeBranch) {
                                    "void f() { if (a && g(b, c) ) {} }"));
 }
 
+TEST(Mutants, ASearchForTheBestTriesOnlyItsEndsOrStopsEarly) {
+  const std::string source =
+      "#include <algorithm>\n#include <cstdio>\nint main() {\n"
+      "  for (int test = 0; test < 2; ++test) {\n    int best = 99;\n"
+      "    for (int x : {7, 5, 6, 1, 8}) best = std::min(x + test, best);\n    printf(\"%d \", best);\n  "
+      "}\n}\n";
+  std::map<std::string_view, std::string> outputs;
+  for (const Mutant& mutant : Brood("best.cpp", source, {}, 1).hatch(2))
+    outputs[mutant.kind] = runner::Runner(mutant.program).run_fresh("", {}).output;
+  EXPECT_EQ(outputs["only the first and last candidates"], "7 8 ");
+  EXPECT_EQ(outputs["stops at a local best"], "5 6 ");
+}
+
 TEST(Mutants, ADiffShowsTheWholeLineAndItsNumber) {
   const std::string source = "void f() {\n  x = a < b;\n}\n";
   EXPECT_EQ(mutations_of(source, 1).at(0).diff(source), "@@ -2,1 +2,1 @@\n-  x = a < b;\n+  x = a <= b;\n");
