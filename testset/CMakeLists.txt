@@ -10,7 +10,7 @@ file(GLOB parts CONFIGURE_DEPENDS */*.cpp)
 list(FILTER parts EXCLUDE REGEX "_main.cpp$")
 lockstep_library(testset
   SOURCES ${parts} source_tokens.cpp mutants.cpp brood.cpp cores.cpp recipes.cpp pool.cpp stream.cpp opponent.cpp
-          cover.cpp selection.cpp gather.cpp attack.cpp groups.cpp probing.cpp testset.cpp
+          cover.cpp delicate.cpp selection.cpp gather.cpp attack.cpp groups.cpp probing.cpp testset.cpp
   LIBS lockstep_fuzz ${LOCKSTEP_LIBZIP} ${LOCKSTEP_YAML_CPP} pugixml::pugixml)
 target_link_libraries(lockstep_testset PRIVATE $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 # The time goes to the generators and to users' programs.

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "testset/assembly.hpp"
+#include "testset/delicate.hpp"
 #include "testset/hunt/hunt.hpp"
 
 namespace lockstep::testset {
@@ -211,6 +212,13 @@ void gather_candidates(Assembly& assembly, const Timer& timer) {
          std::bind_front(add_seeded_cases, std::ref(assembly)));
   if (!assembly.setup.spec) return;
   add_crowded_cases(assembly, timer.share(0.15));
+  // Many answers in one output need no such care.
+  if (!assembly.setup.interactor && assembly.streams[assembly.pool.widest()].answers_are_short()) {
+    within(assembly, timer.share(0.35), [&](const Timer& own) {
+      add_delicate_cases(assembly.pool, assembly.pool.widest(), assembly.options.max_tests / 2,
+                         assembly.options.seed, own);
+    });
+  }
   for (size_t group = 0; group < assembly.streams.size(); ++group) {
     Proposal first = proposal_of(assembly, group, assembly.streams[group].recipes.full_size(0),
                                  Family::full_size, merit_at(0));

@@ -24,6 +24,7 @@ constexpr Cover::Worth kRecord{60};
 constexpr Cover::Worth kEdge{40};
 constexpr double kEmptyAnswer = -90;  // it checks little, and judges' tools warn of it
 constexpr double kCrowded = 200;
+constexpr size_t kFewestCrowded = 150;  // bytes
 constexpr double kAllEdgeCounts = 300;
 constexpr double kAllEdgesInSmallTests = 300;
 
@@ -102,7 +103,7 @@ class Selector {
     const std::string here = " in group " + std::to_string(group);
     meets("a test" + here, kGroupHasTest);
     if (candidate.family == Family::ordered) meets("ordered " + std::to_string(index), kOrdered);
-    if (candidate.family == Family::crowded) {
+    if (candidate.family == Family::crowded && candidate.input.size() >= kFewestCrowded) {
       // A single number shows far fewer of its coincidences than many answers do.
       const double worth =
           (variety(candidate.answer) > 1 ? kCrowded : kCrowded / 2) /

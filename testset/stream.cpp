@@ -59,6 +59,11 @@ void Stream::add_odd_answers() {
   }
 }
 
+bool Stream::answers_are_short() const {
+  const auto is_long = [](const fuzz::Answer& answer) { return std::ranges::count(answer.text, '\n') > 3; };
+  return 10 * std::ranges::count_if(answers_, is_long) < std::ssize(answers_);
+}
+
 void Stream::audit(size_t count, const Timer& timer) {
   audited_ = count;
   if (pool_.judge().setup().oracle) fill(count, timer);

@@ -25,6 +25,8 @@ class Stream {
   size_t group() const { return group_; }
   /// Adds to the pool those of the cases made so far whose answers stand out.
   void add_odd_answers();
+  /// Whether nearly all so far have a few lines at most.
+  bool answers_are_short() const;
   /// The first case from `position` up to `end` on which the judge's engine seems to fail. Moves `position`
   /// on.
   std::optional<std::string> next_suspect(fuzz::Judge& judge, fuzz::Request request, size_t& position,

@@ -132,7 +132,8 @@ void draw_crowded(const ProfileRequest& request, Profile& out) {
     if (!roles[field.id].is_axis()) continue;
     pattern.reach = dimension;
     pattern.habit = habit_named("uniform");
-    if (roles[field.id].kind == Role::Kind::size) sizes.push_back(field.id);
+    if (roles[field.id].kind == Role::Kind::size && field.text_length.driver == kNone)
+      sizes.push_back(field.id);
   }
   // The last size that nothing multiplies is usually the number of operations, edges or tests.
   int longest = kNone;
