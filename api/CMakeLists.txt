@@ -1,5 +1,6 @@
 # Pairs in this process: all that a libFuzzer target links.
-lockstep_library(pair SOURCES case.cpp driver.cpp fields.cpp libfuzzer.cpp literals.cpp plan.cpp
+lockstep_library(pair SOURCES arguments.cpp call.cpp case.cpp domains.cpp driver.cpp fields.cpp layout.cpp libfuzzer.cpp
+                 literals.cpp monitors.cpp narrator.cpp plan.cpp schema.cpp session.cpp source_text.cpp transcript.cpp
                  LIBS lockstep_generators)
 set_source_files_properties(libfuzzer.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_include_directories(lockstep_pair PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)

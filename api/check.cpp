@@ -6,6 +6,7 @@
 #include "fuzz/findings/filing.hpp"
 #include "fuzz/store/corpus.hpp"
 #include "generators/generator.hpp"
+#include "generators/ration.hpp"
 #include "runner/posix.hpp"
 
 namespace lockstep {
@@ -30,13 +31,35 @@ class Check {
   }
 
   CheckResult run() {
-    replay();
-    if (result_) search();
+    try {
+      replay();
+      if (result_) search();
+    } catch (const std::runtime_error& error) {
+      if (!setup_.tally->has(fuzz::Doubt::trusted_broken)) throw;
+      result_.failure = spec::printable(error.what());
+    }
+    if (result_) own_up();
     return result_;
   }
 
  private:
   static constexpr uint64_t kBatch = 256;
+  static constexpr double kSecondsOfLoops = 4;
+
+  /// What the process that runs the batches has not done.
+  struct Omissions {
+    fuzz::Count uncompared{0};
+    fuzz::Count loops{0};
+    double loop_seconds = 0;
+  };
+
+  void own_up() {
+    if (omitted_->uncompared > 0 || setup_.tally->undecided[static_cast<size_t>(fuzz::Doubt::no_answer)] > 0)
+      result_.warnings.emplace_back("some cases took too long to be compared to the end");
+    if (omitted_->loops > 0)
+      result_.warnings.push_back("there was no time for " + cli::counted(omitted_->loops, "case") +
+                                 " with long loops; the program's `fuzz` tries more");
+  }
 
   void replay() {
     if (!fuzz::Corpus::exists(setup_.corpus)) return;
@@ -44,8 +67,17 @@ class Check {
     const fuzz::Corpus corpus = fuzz::Corpus::open(setup_.corpus, setup_.name);
     const fuzz::Warn& warn = judge_.journal.warn;
     spec::Reader reader(*driver_->spec());
+    size_t findings = 0;
     for (const Shelf shelf : {Shelf::findings, Shelf::pending, Shelf::samples, Shelf::coverage}) {
+      if (shelf == Shelf::samples && findings > 0 && result_.replayed == 0) {
+        result_.failure =
+            "none of the findings in " + spec::printable(setup_.corpus.string()) +
+            " could be read, so none is known to be fixed. Update or delete them; or if they are "
+            "another pair's, give this one a corpus of its own with named()\n";
+        return;
+      }
       for (const std::filesystem::path& path : corpus.list(shelf, warn)) {
+        ++findings;
         const std::optional<fuzz::StoredCase> stored = fuzz::Corpus::load(path, warn);
         if (!stored) continue;
         try {
@@ -65,7 +97,16 @@ class Check {
     const auto run_batch = [this](std::string_view first, std::string& verdict) {
       const uint64_t begin = std::stoull(std::string(first));
       for (uint64_t number = begin; number < batch_end(begin) && verdict.empty(); ++number) {
-        if (!driver_->passes(generate(number))) verdict = "failed";
+        const spec::Case& input = generate(number);
+        const bool is_long = ration_.repetitions(input) > generators::Ration::kLight;
+        if (is_long && omitted_->loop_seconds > kSecondsOfLoops) {
+          ++omitted_->loops;
+          continue;
+        }
+        const double start = is_long ? fuzz::now() : 0;
+        if (!api::passes_watched(*driver_, input)) verdict = "failed";
+        if (is_long) omitted_->loop_seconds += fuzz::now() - start;
+        if (!driver_->compared()) ++omitted_->uncompared;
       }
     };
     runner::Runner batches(runner::Program::from_function(setup_.name, run_batch));
@@ -80,6 +121,7 @@ class Check {
         if (fails(spec::print(*driver_->spec(), generate(result_.generated++)))) return;
       }
       // Many cases may together be over a limit that each one keeps.
+      if (setup_.tally->has(fuzz::Doubt::trusted_failed)) continue;
       if (outcome.status == runner::Status::crash || (outcome.ok() && !outcome.output.empty())) {
         result_.failure =
             "a case fails after others in the same process, but not alone: the pair keeps state "
@@ -127,6 +169,8 @@ class Check {
   const fuzz::Setup setup_;
   fuzz::Judge judge_;
   generators::Generator generator_;
+  const generators::Ration ration_{*driver_->spec()};
+  const std::shared_ptr<Omissions> omitted_ = fuzz::make_shared_between_processes<Omissions>();
   spec::Case case_;
   CheckResult result_;
 };

@@ -1,114 +1,97 @@
 #include "api/driver.hpp"
 
-#include <cxxabi.h>
-
 #include <cctype>
-#include <cstdlib>
+#include <filesystem>
 
 #include "api/fields.hpp"
 #include "api/internals.hpp"
-#include "spec/text.hpp"
 
 namespace lockstep::api {
 namespace {
 
-constexpr size_t kMostLines = 400;
-constexpr size_t kLongestLine = 4000;
+using DefinitionForm = detail::Definition::Form;
 
-/// To be called in a handler.
-std::string current_exception_text() {
-  const char* mangled = abi::__cxa_current_exception_type()->name();
-  const std::unique_ptr<char, void (*)(void*)> name(abi::__cxa_demangle(mangled, nullptr, nullptr, nullptr),
-                                                    std::free);
-  std::string text = name ? name.get() : mangled;
-  try {
-    throw;
-  } catch (const std::exception& error) {
-    return text + "(" + detail::text_literal(error.what(), '"') + ")";
-  } catch (...) {
-    return text;
+const detail::Definition& checked(const detail::Definition& pair) {
+  for (const detail::Operation& operation : pair.operations) {
+    if (!operation.mistake.empty())
+      throw Error((pair.form == DefinitionForm::same ? "same()" : "on(\"" + operation.label.text + "\")") +
+                  ": " + operation.mistake);
   }
-}
-
-std::string argument_list(const detail::Value* values, const std::vector<detail::Type>& types) {
-  std::vector<std::string> arguments;
-  arguments.reserve(types.size());
-  for (const detail::Type& type : types) arguments.push_back(argument_text(*values++, type));
-  return '(' + joined(arguments) + ')';
+  return pair;
 }
 
 }  // namespace
 
 Driver::Driver(const AnyPair& pair)
-    : pair_(Internals::of(pair)),
-      spec_(Internals::of(Spec(pair_.spec))),
+    : pair_(checked(Internals::of(pair))),
+      schema_(pair_.form == DefinitionForm::spec ? std::nullopt : std::optional<Schema>(pair_)),
+      spec_(Internals::of(Spec(schema_ ? schema_->text : pair_.spec))),
       plan_(pair_, *spec_),
+      session_(pair_),
       values_(plan_.value_count),
-      arguments_(plan_.constructor_fields.size()) {
-  step_.tolerance = spec_->limits().tolerance.value_or(0);
+      arguments_(schema_ ? schema_->constructor.size() : plan_.constructor_fields.size()) {
+  session_.step.tolerance = spec_->limits().tolerance.value_or(0);
+  session_.pace.judges_speed = !schema_;
+  if (!schema_) return;
+  for (const spec::Node& node : spec_->nodes) {
+    const auto entry = std::ranges::find(schema_->entries, node.label, &Schema::Entry::label);
+    entries_.push_back(entry == schema_->entries.end() ? nullptr : &*entry);
+    parameters_.emplace_back(entries_.back() != nullptr ? entry->layouts.size() : 0);
+  }
 }
 
 std::string Driver::name() const {
-  std::string name = pair_.name.empty() ? detail::type_name(pair_.engine_signature) : pair_.name;
+  std::string name = pair_.name.empty() ? detail::type_name(pair_.signatures[detail::kEngine]) : pair_.name;
   for (char& c : name) {
     if (std::isalnum(static_cast<unsigned char>(c)) == 0 && c != '-') c = '_';
   }
   return name;
 }
 
-bool Driver::passes(const spec::Case& input) { return run(input, Mode::run); }
-
 std::string Driver::explain(const spec::Case& input) {
-  if (!run(input, Mode::record)) return transcript();
-  return calls(input) + "// These calls failed once, and passed when they were repeated.\n";
+  Transcript transcript;
+  const bool passed = record(input, transcript);
+  return text_of(transcript) +
+         (passed ? "// These calls failed once, and passed when they were repeated.\n" : "");
 }
 
-std::string Driver::calls(const spec::Case& input) {
-  run(input, Mode::list);
-  return transcript();
-}
-
-bool Driver::run(const spec::Case& input, Mode mode) {
-  mode_ = mode;
-  step_.recording = mode == Mode::record;
-  exception_ = nullptr;
-  compared_ = true;
-  lines_.clear();
-  dropped_lines_ = 0;
-  if (oracle_patience.count() > 0) started_ = std::chrono::steady_clock::now();
+bool Driver::run(const spec::Case& input, bool oracle_alone, Transcript* transcript) {
+  const auto narrator = transcript != nullptr ? std::make_unique<Narrator>(pair_, *transcript) : nullptr;
+  session_.start(oracle_alone, narrator.get(), transcript != nullptr ? &transcript->running() : &running_);
+  thrown_ = {};
   bool passed = false;
   try {
-    passed = pair_.whole_case ? run_offline(input) : walk(input);
+    passed = pair_.whole_case ? pair_.whole_case({spec_, {spec_, &input}}, session_.step, oracle_alone)
+             : schema_        ? walk_values(input)
+                              : walk_fields(input);
+    if (!passed && narrator && pair_.whole_case) narrator->whole_case(session_.step);
   } catch (const Error&) {
+    session_.clear();
     throw;
   } catch (...) {
-    exception_ = std::current_exception();
-    remark(step_.side + (" threw " + current_exception_text()));
+    thrown_ = Thrown::at_hand();
+    if (narrator) narrator->failed(*session_.step.running, thrown_);
   }
   // A side may hold views of the case.
-  engine_.reset();
-  oracle_.reset();
+  session_.clear();
+  texts_.clear();
   return passed;
 }
 
-bool Driver::run_offline(const spec::Case& input) {
-  if (mode_ == Mode::list) return true;
-  if (pair_.whole_case({spec_, {spec_, &input}}, step_)) return true;
-  write("oracle: " + step_.oracle_result);
-  write("engine: " + step_.engine_result);
-  return false;
-}
-
-bool Driver::walk(const spec::Case& input) {
+bool Driver::walk_fields(const spec::Case& input) {
   const spec::Spec& spec = *spec_;
   const spec::Node* const tests = plan_.test_repeat == spec::kNone ? nullptr : &spec.nodes[plan_.test_repeat];
+  const auto call = [this](const spec::Node& operation) {
+    const Plan::Call& plan = plan_.calls[operation.id];
+    return session_.has_ended || session_.call(*plan.handler, values_.data() + plan.first_place);
+  };
   const spec::Node* open = nullptr;  // an operation, whose further lines may follow
   bool in_test = tests == nullptr;
   constructed_ = false;
-  tests_ = 0;
   clear_gathered(spec.nodes.front());
   for (const spec::Row& row : input.rows) {
     const spec::Node& node = spec.nodes[row.node];
+    if (session_.has_ended) return true;
     if (open != nullptr && (node.id <= open->id || node.id > open->last)) {
       if (!call(*std::exchange(open, nullptr))) return false;
     }
@@ -147,94 +130,84 @@ bool Driver::end_test() {
   // A test with no operations still runs the constructors.
   if (!constructed_ && !construct()) return false;
   constructed_ = false;
-  engine_.reset();
-  oracle_.reset();
+  session_.clear();
   return true;
 }
 
 bool Driver::construct() {
   constructed_ = true;
-  ++tests_;
   for (size_t i = 0; i < arguments_.size(); ++i)
     arguments_[i] = values_[plan_.places[plan_.constructor_fields[i]]];
-  if (mode_ != Mode::run) {
-    object_ = tests_ == 1 ? "engine" : "engine" + std::to_string(tests_);
-    write(detail::type_name(pair_.engine_signature) + ' ' + object_ +
-          (arguments_.empty() ? "" : argument_list(arguments_.data(), pair_.engine.types)) + ';');
-  }
-  if (mode_ == Mode::list) return true;
-  step_.side = "the oracle";
-  if (compared_) oracle_ = pair_.oracle.make(arguments_.data());
-  step_.side = "the engine";
-  engine_ = pair_.engine.make(arguments_.data());
-  return invariants_hold();
+  return session_.has_ended || session_.construct(arguments_.data());
 }
 
-bool Driver::call(const spec::Node& operation) {
-  const Plan::Call& plan = plan_.calls[operation.id];
-  const detail::Value* const values = values_.data() + plan.first_place;
-  if (oracle_patience.count() > 0) watch_clock();
-  if (mode_ == Mode::run) {
-    return plan.handler->run(engine_.get(), oracle_.get(), values, step_) && invariants_hold();
+bool Driver::walk_values(const spec::Case& input) {
+  LineReader reader(*spec_, input);
+  if (pair_.form == DefinitionForm::typed) {
+    if (!arguments_.empty()) reader.read(schema_->constructor, arguments_.data());
+    reader.read({}, nullptr);  // the number of calls
+    if (!session_.construct(arguments_.data())) return false;
+  } else {
+    session_.construct_nothing();
   }
-
-  const std::string text =
-      object_ + '.' + operation.label + argument_list(values, plan.handler->engine_types);
-  write(text + ';');
-  if (mode_ == Mode::list) return true;
-  step_.oracle_result.clear();
-  const bool same = plan.handler->run(engine_.get(), oracle_.get(), values, step_);
-  if (!step_.oracle_result.empty()) {
-    lines_.pop_back();
-    // A comparator may have accepted a result that is not equal, and the pasted test must not stop there.
-    write("EXPECT_EQ(" + text + ", " + (same ? step_.engine_result : step_.oracle_result) + ");");
-  }
-  if (!same) remark("the engine gave " + step_.engine_result);
-  return same && invariants_hold();
-}
-
-bool Driver::invariants_hold() {
-  // An invariant may cost as much as the oracle, so the two are dropped together.
-  if (!compared_) return true;
-  for (const detail::Invariant& invariant : pair_.invariants) {
-    step_.side = "an invariant";
-    if (invariant.holds(engine_.get(), oracle_.get())) continue;
-    remark("breaks the invariant: " + invariant.name);
-    return false;
+  while (!reader.at_end() && !session_.has_ended) {
+    const Schema::Entry& entry = *entries_[reader.row().node];
+    std::vector<detail::Value>& values = parameters_[reader.row().node];
+    const spec::Int self = schema_->has_instances && entry.operation != nullptr ? reader.cell(0) : 0;
+    const Loop turns =
+        entry.loops ? Loop{reader.cell(entry.cells - 2), reader.cell(entry.cells - 1)} : Loop{};
+    reader.read(entry.layouts, values.data());
+    const bool passed = entry.operation == nullptr ? session_.construct(arguments_.data())
+                        : turns.times > 1          ? loop(entry, turns, values, self)
+                                                   : session_.call(*entry.operation, values.data(), self);
+    if (!passed) return false;
   }
   return true;
 }
 
-void Driver::watch_clock() {
-  if (!compared_ || std::chrono::steady_clock::now() - started_ < oracle_patience) return;
-  compared_ = false;
-  oracle_.reset();
-}
-
-void Driver::write(std::string line) {
-  if (line.size() > kLongestLine) line.replace(kLongestLine, std::string::npos, " ...");
-  lines_.push_back(std::move(line));
-  if (lines_.size() <= kMostLines) return;
-  lines_.pop_front();
-  ++dropped_lines_;
-}
-
-void Driver::remark(const std::string& text) {
-  if (lines_.empty()) return write(text);
-  lines_.back() += "  // " + text.substr(0, kLongestLine);
-}
-
-std::string Driver::transcript() const {
-  std::string text;
-  if (dropped_lines_ > 0) text = "// " + std::to_string(dropped_lines_) + " earlier calls are left out.\n";
-  for (const std::string& line : lines_) text.append(line).push_back('\n');
-  return spec::printable(text);
+/// It ends at the first call that is left out.
+bool Driver::loop(const Schema::Entry& entry, const Loop& loop, const std::vector<detail::Value>& first,
+                  spec::Int self) {
+  std::vector<detail::Value> values = first;
+  for (spec::Int turn = 0; turn < loop.times && !session_.has_ended; ++turn) {
+    for (size_t i = 0; i < values.size(); ++i) {
+      values[i].number = first[i].number;
+      loop.advance(entry.layouts[i], first[i], turn, values[i], texts_);
+    }
+    if (!session_.call(*entry.operation, values.data(), self, true)) return false;
+    if (session_.left_out) break;
+  }
+  return session_.invariants_hold(self);
 }
 
 }  // namespace lockstep::api
 
-std::string lockstep::AnyPair::run(std::string_view input) const {
+namespace lockstep {
+
+std::string AnyPair::run(std::string_view input) const {
   api::Driver driver(*this);
-  const Case parsed = Spec(definition_.spec).read(input);
+  const Case parsed = Spec(spec()).read(input);
   return driver.passes(Internals::of(parsed)) ? "" : driver.explain(Internals::of(parsed));
 }
+
+std::string AnyPair::spec() const {
+  return definition_.form == detail::Definition::Form::spec ? definition_.spec
+                                                            : api::Schema(definition_).text;
+}
+
+Functions::Functions(detail::Definition::Form form, detail::Operation operation) : AnyPair("") {
+  definition_.form = form;
+  definition_.name = std::filesystem::path(operation.label.file).stem().string() + '-' + operation.label.text;
+  // The name must be the same under any compiler, so it goes by the types' shapes.
+  std::string shapes;
+  const auto add = [&](const detail::Type& type, const auto& again) -> void {
+    shapes += "ibcertlops"[static_cast<size_t>(type.kind)];
+    if (type.parts.empty() && type.kind != detail::Type::Kind::text) shapes += std::to_string(type.size);
+    for (const detail::Type& part : type.parts) again(part, again);
+  };
+  for (const detail::Type& type : operation.types[detail::kOracle]) add(type, add);
+  definition_.name += '-' + shapes.substr(0, 40);
+  definition_.operations.push_back(std::move(operation));
+}
+
+}  // namespace lockstep

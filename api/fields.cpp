@@ -7,42 +7,35 @@ namespace {
 
 using Kind = detail::Type::Kind;
 
-bool kind_fits(const spec::Field& field, Kind kind) {
+bool kind_fits(const spec::Field& field, const detail::Type& type) {
   if (field.is_string())
-    return kind == Kind::text || (kind == Kind::character && field.range.low == 1 && field.range.high <= 1);
-  return field.decimals > 0 ? kind == Kind::real : kind != Kind::text;
+    return type.kind == Kind::text ||
+           (type.kind == Kind::character && field.range.low == 1 && field.range.high <= 1);
+  if (field.type == &spec::kInteger) return type.kind <= Kind::real;
+  return type.kind == Kind::real && (field.type != &spec::kDouble || type.size >= sizeof(double));
 }
 
 std::string natural_type(const spec::Field& field, int depth) {
   if (depth > 0) return "std::vector<" + natural_type(field, depth - 1) + ">";
   if (field.is_string()) return "std::string";
-  if (field.type == &spec::kDecimal) return "double";
+  if (field.type != &spec::kInteger) return "double";
   if (field.range.low >= INT32_MIN && field.range.high <= INT32_MAX) return "int";
   if (field.range.high <= INT64_MAX) return "std::int64_t";
   return field.range.low >= 0 ? "std::uint64_t" : "__int128";
-}
-
-std::string initialiser_text(const detail::Value& value, Kind kind, int depth) {
-  if (depth > 0) {
-    std::vector<std::string> items;
-    items.reserve(value.items.size());
-    for (const detail::Value& item : value.items) items.push_back(initialiser_text(item, kind, depth - 1));
-    return '{' + joined(items) + '}';
-  }
-  if (!value.text.empty() || kind == Kind::text)
-    return detail::text_literal(value.text, kind == Kind::text ? '"' : '\'');
-  return value.decimals > 0 ? spec::to_string(value.number, value.decimals)
-                            : detail::integer_literal(value.number);
 }
 
 }  // namespace
 
 std::string misfit(const spec::Field& field, bool gathered, const detail::Type& type) {
   const int depth = int{gathered} + int{field.is_array()};
+  const detail::Type* inner = &type;
+  int lists = 0;
+  for (; inner->kind == Kind::list; ++lists) inner = inner->parts.data();
   std::string problem;
-  if (depth != type.depth || !kind_fits(field, type.kind)) {
+  if (depth != lists || !kind_fits(field, *inner)) {
     problem = " cannot be passed as ";
-  } else if (field.type == &spec::kInteger && (field.range.low < type.low || field.range.high > type.high)) {
+  } else if (field.type == &spec::kInteger &&
+             (field.range.low < inner->low || field.range.high > inner->high)) {
     problem = " ranges over " + spec::to_string(field.range.low) + " .. " +
               spec::to_string(field.range.high) + ", which does not fit ";
   } else {
@@ -57,11 +50,6 @@ void load_array(const spec::Field& field, const spec::Case& input, spec::Int cel
   for (size_t i = 0; i < span.length; ++i) {
     load_scalar(field, input, input.elements[span.offset + i], out.items[i]);
   }
-}
-
-std::string argument_text(const detail::Value& value, const detail::Type& type) {
-  return (type.depth > 0 ? detail::type_name(type.signature) : "") +
-         initialiser_text(value, type.kind, type.depth);
 }
 
 std::string joined(const std::vector<std::string>& words) {

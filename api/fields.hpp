@@ -17,6 +17,9 @@ inline void load_scalar(const spec::Field& field, const spec::Case& input, spec:
                         detail::Value& out) {
   if (field.is_string()) {
     out.text = input.text(cell);
+  } else if (const auto& format = field.type->real) {
+    out.real = format->value(cell);
+    out.decimals = detail::Value::kFloating;
   } else {
     out.number = cell;
     out.decimals = field.decimals;
@@ -29,9 +32,6 @@ inline void load(const spec::Field& field, const spec::Case& input, const spec::
   const spec::Int cell = input.cells[row.first_cell + field.cell];
   field.is_array() ? load_array(field, input, cell, out) : load_scalar(field, input, cell, out);
 }
-
-/// The value as an argument of that type, in C++.
-std::string argument_text(const detail::Value& value, const detail::Type& type);
 
 /// "a, b, c"
 std::string joined(const std::vector<std::string>& words);

@@ -10,4 +10,7 @@ namespace lockstep::api {
 /// cases show a mistake in the pair's definition.
 fuzz::Setup host(const std::shared_ptr<Driver>& driver, bool instrumented);
 
+/// For a forked process, which a leak or a failed EXPECT ends.
+bool passes_watched(Driver& driver, const spec::Case& input);
+
 }  // namespace lockstep::api

@@ -4,7 +4,7 @@
 #include <sstream>
 
 #include "lockstep/detail/results.hpp"
-#include "spec/integer.hpp"
+#include "spec/real.hpp"
 
 namespace lockstep::detail {
 
@@ -12,10 +12,21 @@ std::string type_name(std::string_view signature) {
   // g++ writes "... [with T = NAME]", and clang "... [T = NAME]".
   const size_t start = signature.find("T = ") + 4;
   std::string name(signature.substr(start, signature.size() - 1 - start));
+  // Inside a tuple, g++ spells out the default arguments.
+  for (const std::string_view usual : {", std::allocator<", ", std::char_traits<"}) {
+    for (size_t at = 0; (at = name.find(usual)) != std::string::npos;) {
+      size_t end = at + usual.size();
+      for (int depth = 1; depth > 0 && end < name.size(); ++end)
+        depth += name[end] == '<' ? 1 : name[end] == '>' ? -1 : 0;
+      name.erase(at, name.find_first_not_of(' ', end) - at);
+    }
+  }
   constexpr std::pair<std::string_view, std::string_view> kTidier[] = {
       {"{anonymous}::", ""},
       {"(anonymous namespace)::", ""},
+      {"<unnamed>::", ""},
       {"__cxx11::", ""},
+      {"__int128 unsigned", "unsigned __int128"},
       {"basic_string<char>", "string"},
       {"basic_string_view<char>", "string_view"},
       {"long unsigned int", "unsigned long"},
@@ -48,12 +59,19 @@ std::string integer_literal(Int value) {
   return spec::to_string(value) + (value > INT64_MAX ? "u" : "");
 }
 
-std::string real_literal(long double value, int digits) {
-  if (std::isnan(value)) return "NAN";
-  if (std::isinf(value)) return value < 0 ? "-INFINITY" : "INFINITY";
-  char text[64];
-  std::snprintf(text, sizeof text, "%.*Lg", digits, value);
-  return text;
+std::string real_literal(long double value, size_t size) {
+  const std::string sign = std::signbit(value) ? "-" : "";
+  if (std::isnan(value)) return sign + "NAN";
+  if (std::isinf(value)) return sign + "INFINITY";
+  char digits[64];
+  std::snprintf(digits, sizeof digits, "%.21Lg", value);
+  const spec::RealFormat format{size == sizeof(float)};
+  const bool is_long = static_cast<double>(value) != value;
+  const std::string text = is_long ? digits : format.text(format.rank(static_cast<double>(value)));
+  return text + (text.find_first_of(".e") == std::string::npos ? ".0" : "") +
+         (is_long            ? "L"
+          : format.is_single ? "f"
+                             : "");
 }
 
 std::string text_literal(std::string_view text, char quote) {
@@ -70,6 +88,13 @@ std::string text_literal(std::string_view text, char quote) {
     literal += c;
   }
   return literal + quote;
+}
+
+std::string string_literal(std::string_view text, std::string_view type) {
+  const std::string literal = text_literal(text, '"');
+  return text.find('\0') == std::string_view::npos
+             ? literal
+             : std::string(type) + '(' + literal + ", " + std::to_string(text.size()) + ')';
 }
 
 std::string streamed(void (*write)(std::ostream&, const void*), const void* value) {

@@ -7,6 +7,8 @@ namespace {
 
 using spec::kNone;
 
+const std::string& label_of(const detail::Operation& operation) { return operation.label.text; }
+
 class Planner {
  public:
   Planner(const detail::Definition& pair, const spec::Spec& spec, Plan& plan)
@@ -28,20 +30,23 @@ class Planner {
     labels.reserve(operations_.size());
     for (const spec::Node* node : operations_) labels.push_back(node->label);
     for (const detail::Operation& handler : pair_.operations) {
-      if (std::ranges::count(labels, handler.label) == 0) {
-        throw Error("on(\"" + handler.label + "\"): the spec has no such operation, only " + joined(labels));
+      if (std::ranges::count(labels, handler.label.text) == 0) {
+        throw Error("on(\"" + handler.label.text + "\"): the spec has no such operation, only " +
+                    joined(labels));
       }
-      if (std::ranges::count(pair_.operations, handler.label, &detail::Operation::label) > 1) {
-        throw Error("on(\"" + handler.label + "\") is given twice");
+      if (std::ranges::count(pair_.operations, handler.label.text, label_of) > 1) {
+        throw Error("on(\"" + handler.label.text + "\") is given twice");
       }
     }
     for (const spec::Node* node : operations_) match_handler(*node);
   }
 
   void match_constructor() {
-    if (!pair_.engine.make) {
+    if (!pair_.constructors[detail::kEngine].make) {
       throw Error("a side has no default constructor; name its fields, as in construct(\"n\")");
     }
+    if (!pair_.constructor_domains.empty() || pair_.has_factories)
+      throw Error("construct(): with a spec, name the fields, as in construct(\"n\")");
     const spec::Node& first = *operations_.front();
     const auto encloses = [&](int repeat) {
       return repeat == kNone || spec_.nodes[repeat].contains(first.id);
@@ -66,9 +71,9 @@ class Planner {
       throw Error("the operation " + operations_.back()->label +
                   " is outside the repeat that makes the sides");
     }
-    for (const detail::Constructor* side : {&pair_.engine, &pair_.oracle}) {
-      match_parameters(side == &pair_.engine ? "the engine's constructor" : "the oracle's constructor",
-                       plan_.constructor_fields, side->types);
+    for (const int side : {detail::kEngine, detail::kOracle}) {
+      match_parameters(side == detail::kEngine ? "the engine's constructor" : "the oracle's constructor",
+                       plan_.constructor_fields, pair_.constructors[side].types);
     }
   }
 
@@ -78,7 +83,7 @@ class Planner {
   }
 
   void match_handler(const spec::Node& node) {
-    const auto handler = std::ranges::find(pair_.operations, node.label, &detail::Operation::label);
+    const auto handler = std::ranges::find(pair_.operations, node.label, label_of);
     const std::string place = "on(\"" + node.label + "\")";
     if (handler == pair_.operations.end()) {
       throw Error("the operation " + node.label + " has no handler; add " + place);
@@ -92,8 +97,12 @@ class Planner {
       plan_.uses[field.id] = gathered ? Plan::Use::gathered : Plan::Use::direct;
       fields.push_back(field.id);
     }
-    match_parameters(place, fields, handler->engine_types);
-    match_parameters(place, fields, handler->oracle_types);
+    if (!handler->handles.empty() ||
+        std::ranges::count(handler->parameters, true, &detail::Parameter::is_narrowed) > 0)
+      throw Error(place + ": domains, handles and instances are for a pair without a spec");
+    if (handler->yield == detail::Operation::Yield::instances && !handler->compares && !handler->ignores)
+      throw Error(place + ": the results cannot be compared; add lockstep::same_if(comparator)");
+    for (const auto& types : handler->types) match_parameters(place, fields, types);
     plan_.calls[node.id] = {&*handler, static_cast<int>(plan_.value_count), static_cast<int>(fields.size())};
     for (const int field : fields) plan_.places[field] = plan_.value_count++;
   }
@@ -136,7 +145,7 @@ class Planner {
 
 Plan::Plan(const detail::Definition& pair, const spec::Spec& spec)
     : calls(spec.nodes.size()), uses(spec.fields.size(), Use::none), places(spec.fields.size()) {
-  if (pair.whole_case) return;
+  if (pair.whole_case || pair.form != detail::Definition::Form::spec) return;
   Planner planner(pair, spec, *this);
   planner.match_handlers();
   planner.match_constructor();

@@ -10,7 +10,7 @@
 #include "api/driver.hpp"
 #include "api/internals.hpp"
 #include "generators/rapidcheck.hpp"
-#include "generators/reorder.hpp"
+#include "generators/ration.hpp"
 #include "generators/shrink/shrinker.hpp"
 
 namespace lockstep {
@@ -27,7 +27,7 @@ class CaseFilter {
   CaseFilter(const AnyPair& pair, Size largest)
       : driver_(pair),
         generator_(*driver_.spec()),
-        reorderer_(*driver_.spec()),
+        ration_(*driver_.spec()),
         rungs_(static_cast<int>(api::top_rung(largest)) + 1) {}
 
   rc::Shrinkable<Case> sift(uint64_t seed, int size) {
@@ -35,16 +35,10 @@ class CaseFilter {
     // RapidCheck runs a failed test again, and must get the same case even if the failure is flaky.
     suspect_ = suspect_ && seed == seed_;
     seed_ = seed;
-    spec::Random random(seed);
     for (uint64_t number = 0, items = 0; !suspect_ && items < budget; ++number) {
       generator_.generate(static_cast<generators::Size>(number % rungs_), seed, number / rungs_ + 1, case_);
-      int orders = 0;
-      do {
-        items += 1 + case_.items() + case_.characters.size();
-        suspect_ = !driver_.passes(case_);
-      } while (!suspect_ && size >= kReorderedFrom && ++orders < kOrders &&
-               reorderer_.reorder(case_, random));
-      if (suspect_ && orders > 0) spec::Builder(*driver_.spec()).repair(case_);
+      items += 1 + case_.items() + case_.characters.size();
+      suspect_ = ration_.admits(case_) && !driver_.passes(case_);
     }
     first_look_ = suspect_;
     const auto spec = driver_.spec();
@@ -63,14 +57,10 @@ class CaseFilter {
 
  private:
   static constexpr uint64_t kItemsPerSize = 100;
-  /// Generating a case can cost twice as much as running it, so each is run in several orders. Not in the
-  /// first tests: a slip that needs only the right values is met sooner among fresh cases.
-  static constexpr int kOrders = 3;
-  static constexpr int kReorderedFrom = 30;
 
   api::Driver driver_;
   generators::Generator generator_;
-  const generators::Reorderer reorderer_;
+  generators::Ration ration_;
   const uint64_t rungs_;
   uint64_t seed_ = 0;
   spec::Case case_;          ///< the last one sifted

@@ -10,6 +10,7 @@
 #include <utility>
 
 #include "fuzz/clock.hpp"
+#include "runner/posix.hpp"
 #include "spec/error.hpp"
 
 namespace lockstep::cli {
@@ -41,6 +42,12 @@ std::string labelled(std::string_view label, std::string_view text, size_t marke
   if (fuzz::count_text_lines(text) == 1)
     return fmt::format("{:<7} {}\n", label, shortened(text.substr(0, text.find('\n'))));
   return fmt::format("{}\n{}", label, excerpt(text, marked, marked > 0 ? "first difference" : "", colour));
+}
+
+std::string indented(std::string_view text) {
+  std::string shown;
+  for (const std::string_view line : runner::split_lines(text)) shown += "  " + spec::printable(line) + "\n";
+  return shown;
 }
 
 /// Beyond ASCII a character may be invisible, or look like another, so its bytes are shown.
@@ -135,7 +142,8 @@ std::string describe(const fuzz::Finding& finding, bool colour) {
     }
   }
   if (!failure.errors.empty()) text += "\n" + labelled("stderr", failure.errors);
-  if (!failure.detail.empty()) text += "\n" + excerpt(failure.detail);
+  if (!failure.detail.empty())
+    text += "\n" + (failure.has_calls ? indented(failure.detail) : excerpt(failure.detail));
   if (!failure.hint.empty()) text += "\n" + failure.hint + "\n";
   return text;
 }

@@ -34,8 +34,11 @@ struct Setup {
   std::vector<runner::ValidatorCall> further_validators;  ///< asked only beside `validator`
   std::optional<runner::Program> generator;
   /// Set if the engine is a library's pair, which compares its two sides itself and prints a pair_report().
-  /// It gives a case's calls without running them, to show beside a crash or a hang.
-  std::function<std::string(std::string_view input)> pair_calls;
+  /// It gives a case's calls up to its failure.
+  std::function<std::string(std::string_view input, const runner::Limits&)> pair_calls;
+  /// If a pair has crashed or broken a limit: why that may be its oracle's doing.
+  std::function<std::optional<Undecided>(std::string_view input, const Failure&, const runner::Limits&)>
+      pair_doubt;
 
   runner::Convention convention;  ///< of the checker, the interactor and the validator
   runner::Limits limits;

@@ -1,8 +1,8 @@
 find_package(rapidcheck REQUIRED)
 
 lockstep_library(generators
-  SOURCES roles.cpp ties.cpp chains.cpp figures.cpp habits.cpp shapes.cpp strings.cpp profile.cpp basis.cpp
-          follower.cpp structure.cpp generator.cpp reach.cpp reorder.cpp enumerator.cpp draft.cpp mutator.cpp
+  SOURCES roles.cpp ties.cpp chains.cpp figures.cpp habits.cpp shapes.cpp strings.cpp reals.cpp profile.cpp basis.cpp
+          follower.cpp structure.cpp generator.cpp reach.cpp ration.cpp enumerator.cpp draft.cpp mutator.cpp
           rapidcheck.cpp libfuzzer.cpp
           profiles/styles.cpp profiles/swarm.cpp profiles/variations.cpp
           shrink/shrinker.cpp shrink/rounds.cpp shrink/axis.cpp shrink/lists.cpp shrink/values.cpp

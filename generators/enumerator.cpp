@@ -16,6 +16,19 @@ std::string class_of(std::string_view letters) {
   return spec::class_text(field);
 }
 
+/// A range would hold only denormals, so these are the numbers a few whole steps from the simplest.
+std::string real_choices(const spec::Field& field, Int level) {
+  const spec::RealFormat format{field.type == &spec::kFloat};
+  std::string list;
+  for (Int step = 0; step <= level; ++step) {
+    const double value =
+        format.value(field.range.simplest()) + static_cast<double>(step % 2 == 0 ? -step / 2 : step / 2 + 1);
+    list += (step == 0 ? "" : " or ") + field.name + " == \"" +
+            format.text(field.range.clamp(format.rank(value))) + '"';
+  }
+  return list;
+}
+
 std::string big_bounds(const spec::Field& field, Int level) {
   namespace big = spec::big;
   const std::string simplest = field.least[0] != '-'      ? field.least
@@ -138,6 +151,10 @@ std::string bounds_at_level(const spec::Spec& spec, Int level) {
                   other.range.clamp(other.range.simplest() + level)});
     }
     if (!uniform) continue;
+    if (field.type->real) {
+      say(real_choices(field, level));
+      continue;
+    }
     if (field.type == &spec::kBigInteger) {
       if (const std::string bounds = big_bounds(field, level); !bounds.empty()) say(bounds);
       continue;

@@ -36,6 +36,7 @@ Follower::Follower(const spec::Spec& spec, const Roles& roles)
       roles_(roles),
       lines_(spec.nodes.size()),
       planned_(spec.fields.size()),
+      echoed_(spec.fields.size()),
       previous_(spec.fields.size()),
       ways_(spec.fields.size()) {}
 
@@ -72,7 +73,7 @@ void Follower::follow(const Profile& profile) {
                 habits()[pattern.habit].name == "uniform";
     way.is_plain = pattern.reach >= spec::kInfinity && role.kind != Role::Kind::size && !role.climbs &&
                    !role.chain && role.ties.empty() && !way.deals && way.tree == nullptr && way.noise == 0 &&
-                   !is_structured;
+                   !is_structured && !field.type->real;
   }
 }
 
@@ -209,12 +210,15 @@ void Follower::plan_echo(Walk& walk, const Node& line) {
                   walk.random.below(walk.random.one_in(2) ? std::min<size_t>(earlier, 2) : earlier)];
   const Node& source = spec_.nodes[row.node];
   for (int id = line.first_field; id < line.first_field + line.field_count; ++id) {
-    if (spec_.fields[id].is_array() || roles_[id].is_axis() || walk.random.one_in(6)) continue;
+    const bool is_bytes = spec_.fields[id].type == &spec::kBytes;
+    if (spec_.fields[id].is_array() || (roles_[id].is_axis() && !is_bytes) || walk.random.one_in(6)) continue;
     for (int other = source.first_field; other < source.first_field + source.field_count; ++other) {
       const bool alike = roles_[other].name == roles_[id].name ||
                          (planned_[id] == kBlank && roles_[other].family == roles_[id].family);
-      if (alike && !spec_.fields[other].is_array() && !spec_.fields[other].is_string())
-        planned_[id] = so_far.cells[row.first_cell + spec_.fields[other].cell];
+      const Field& model = spec_.fields[other];
+      if (!alike || model.is_array() || model.is_string() != is_bytes) continue;
+      echoed_[id] = so_far.cells[row.first_cell + model.cell];
+      planned_[id] = model.measure(echoed_[id]);
     }
   }
 }
@@ -342,6 +346,13 @@ Int Follower::choose(Walk& walk, const Field& field, const spec::Offer& offer, i
   if (!field.is_array() && planned_[field.id] != kBlank) return planned_[field.id];
   const Role& role = roles_[field.id];
   const Way& way = ways_[field.id];
+  if (field.type->real) [[unlikely]] {
+    const Int reach =
+        std::min(profile_->fields[field.id].reach, Int{1} << (field.type->real->is_single ? 24 : 53));
+    const Draw whole = draw(walk, field, {-reach, reach});
+    return draw_real(draw(walk, field, offer.range), *field.type->real,
+                     whole.range.clamp(attempt > 0 ? walk.random.within(whole.range) : way.draw(whole)));
+  }
   Draw d = draw(walk, field, window(walk, field, offer));
   if (attempt > 0) {
     // Later attempts go outside the window, and towards simple values, which break fewer conditions.
@@ -399,7 +410,18 @@ void Follower::text(Walk& walk, const Field& field, char* out, size_t length, in
                                          : fixed.below(alphabet.size());
   std::string letters;
   for (size_t i = 0; i < count; ++i) letters += alphabet[(first + i) % alphabet.size()];
+  if (alphabet.size() == field.characters.size() && fixed.one_in(2)) {
+    constexpr char kAwkward[] = {'\0', '\0', '\x80', '\xff', '\x7f', '\1', ' ', '\n', '"', '\\', 'A', '0'};
+    letters = {'a', fixed.pick(kAwkward), fixed.pick(kAwkward)};
+  }
   std::swap(letters[0], fixed.pick(letters));
+  if (field.type == &spec::kBytes && planned_[field.id] == Int{length} && attempt == 0 &&
+      walk.data->text(echoed_[field.id]).find_first_not_of(alphabet) == std::string_view::npos) {
+    walk.data->text(echoed_[field.id]).copy(out, length);
+    if (walk.random.one_in(3))
+      out[walk.random.one_in(2) ? length - 1 : walk.random.below(length)] = walk.random.pick(letters);
+    return;
+  }
 
   // A string may quote all the text so far, or one earlier string that stands alone.
   const std::string& characters = walk.data->characters;

@@ -80,6 +80,7 @@ class Follower : public spec::Chooser {
   const Profile* profile_ = nullptr;
   std::vector<LineState> lines_;
   std::vector<Int> planned_;   ///< per field: a value that the row's edge or echo calls for
+  std::vector<Int> echoed_;    ///< per field: the cell that an echo copies
   std::vector<Int> previous_;  ///< per field
   std::vector<Way> ways_;
   std::vector<uint32_t> deck_;

@@ -219,6 +219,17 @@ Int in_runs(const Draw& d) {
   return d.fixed(5 + d.index / length).within(d.range);
 }
 
+/// Where a structure is likely to change its form. Half of the values are small, to go with a large one.
+Int near_threshold(const Draw& d) {
+  if (d.random.one_in(2)) return d.range.low + d.random.below(4);
+  const int most = bit_length(d.range.high) - 1;
+  const int bits = d.random.one_in(2) ? most - static_cast<int>(d.random.below(5))
+                                      : static_cast<int>(d.random.below(most + 1));
+  const Int threshold =
+      d.random.one_in(6) ? spec::power_of_ten(std::max(bits, 0) * 3 / 10) : Int{1} << std::max(bits, 0);
+  return threshold + (d.random.one_in(4) ? d.random.within({0, threshold / 4}) : d.random.within({-1, 2}));
+}
+
 constexpr Habit kHabits[] = {
     {"uniform", 12, [](const Draw& d) { return d.random.within(d.range); }},
     {"lowest", 2, [](const Draw& d) { return d.range.low; }},
@@ -306,6 +317,7 @@ constexpr Habit kHabits[] = {
     {"each value a few times", 0, few_times_each},
     {"in runs", 0, in_runs},
     {"one above the simplest", 0, [](const Draw& d) { return d.range.simplest() + 1; }},
+    {"near thresholds", 0, near_threshold},
     {"copied", 0, [](const Draw& d) { return d.previous; }},
 };
 

@@ -3,6 +3,9 @@
 namespace lockstep::generators {
 namespace {
 
+constexpr Size kSizes[] = {Size::tiny,   Size::tiny,   Size::small, Size::small,
+                           Size::values, Size::values, Size::wide};
+
 // libFuzzer's hooks take no context.
 TextMutator* installed_mutator = nullptr;
 
@@ -13,7 +16,7 @@ std::string_view bytes_as_text(const uint8_t* data, size_t size) {
 }  // namespace
 
 TextMutator::TextMutator(const spec::Spec& spec)
-    : spec_(spec), reader_(spec), generator_(spec), mutator_(spec) {
+    : spec_(spec), reader_(spec), generator_(spec), mutator_(spec), ration_(spec) {
   installed_mutator = this;
 }
 
@@ -35,6 +38,13 @@ bool TextMutator::print_within(size_t limit) {
   return !text_.empty();
 }
 
+std::string_view TextMutator::change(Random& random) {
+  const auto operands = compared && random.one_in(4) ? compared(random) : std::nullopt;
+  if (operands && mutator_.steer(case_, operands->first, operands->second, random.next()))
+    return "steer a comparison";
+  return mutator_.mutate(case_, random.next(), random.pick(kSizes));
+}
+
 std::string_view TextMutator::mutate(std::string_view text, size_t limit, uint64_t seed) {
   std::string offered;
   injected_ = inject && inject(offered) && offered.size() <= limit && reader_.try_read(offered, case_);
@@ -44,18 +54,16 @@ std::string_view TextMutator::mutate(std::string_view text, size_t limit, uint64
     return text_;
   }
   limit = std::min(limit, std::max(largest_grown, text.size()));
-  constexpr Size kSizes[] = {Size::tiny,   Size::tiny,   Size::small, Size::small,
-                             Size::values, Size::values, Size::wide};
   Random random(seed);
   mutator_.max_items() = limit / 2;
-  if (!random.one_in(16) && load(text) &&
-      !mutations_.emplace_back(mutator_.mutate(case_, random.next(), random.pick(kSizes))).empty() &&
-      print_within(limit))
+  if (!random.one_in(16) && load(text) && !mutations_.emplace_back(change(random)).empty() &&
+      ration_.admits(case_) && print_within(limit))
     return text_;
   mutations_.clear();
+  text_.clear();
   for (int tries = 0; tries < 4; ++tries) {
     generator_.generate(tries == 0 ? random.pick(kSizes) : Size::tiny, random.next(), 0, case_);
-    if (print_within(limit)) break;
+    if (ration_.admits(case_) && print_within(limit)) break;
   }
   return text_;
 }
@@ -66,8 +74,10 @@ std::string_view TextMutator::cross(std::string_view text, std::string_view othe
   limit = std::min(limit, std::max(largest_grown, text.size()));
   mutator_.max_items() = limit / 2;
   if (!load(text) || !reader_.try_read(other, other_) || !mutator_.cross(case_, other_, seed) ||
-      !print_within(limit))
+      !ration_.admits(case_) || !print_within(limit)) {
+    text_.clear();
     return {};
+  }
   mutations_.emplace_back("crossover");
   return text_;
 }

@@ -5,6 +5,7 @@
 
 #include "generators/generator.hpp"
 #include "generators/mutator.hpp"
+#include "generators/ration.hpp"
 #include "spec/text.hpp"
 
 namespace lockstep::generators {
@@ -37,15 +38,19 @@ class TextMutator {
   size_t largest_grown = SIZE_MAX;
   /// If set, is asked before each mutation for a case to hand to libFuzzer as it is.
   std::function<bool(std::string& text)> inject;
+  /// If set, gives two integers that the target has lately compared, for a mutation to make one the other.
+  std::function<std::optional<std::pair<Int, Int>>(Random&)> compared;
 
  private:
   bool load(std::string_view text);
+  std::string_view change(Random& random);
   bool print_within(size_t limit);
 
   const spec::Spec& spec_;
   spec::Reader reader_;
   Generator generator_;
   Mutator mutator_;
+  Ration ration_;
   Case case_;
   Case other_;
   std::string text_;  ///< case_'s, or empty

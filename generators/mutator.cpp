@@ -296,9 +296,16 @@ bool Mutator::steer(Case& input, Int from, Int to, uint64_t seed) {
   Random random(seed);
   draft_ = input;
   std::vector<Spot> spots = numbers_of(spec_, draft_);
+  // An operand's bits do not say whether it has a sign.
+  const auto as_field = [&](const Spot& spot, Int operand) {
+    const spec::Range& range = spec_.fields[spot.field].range;
+    const Int word =
+        Int{1} << (range.high > UINT32_MAX && (operand < INT32_MIN || !random.one_in(4)) ? 64 : 32);
+    return operand < 0 && range.low >= 0 && range.contains(operand + word) ? operand + word : operand;
+  };
   std::vector<Spot> equal;
   std::ranges::copy_if(spots, std::back_inserter(equal),
-                       [&](const Spot& spot) { return spot.in(input) == from; });
+                       [&](const Spot& spot) { return spot.in(input) == as_field(spot, from); });
   std::string& letters = draft_.characters;
   const size_t letter = from > ' ' && from <= '~' && to > ' ' && to <= '~'
                             ? letters.find(static_cast<char>(from), random.below(letters.size() + 1))
@@ -307,18 +314,15 @@ bool Mutator::steer(Case& input, Int from, Int to, uint64_t seed) {
     letters[letter] = static_cast<char>(to);
   } else if (!equal.empty() && !random.one_in(4)) {
     if (random.one_in(2)) equal = {random.pick(equal)};
-    for (const Spot& spot : equal) spot.in(draft_) = to;
+    for (const Spot& spot : equal) spot.in(draft_) = as_field(spot, to);
   } else if (!spots.empty()) {
     const Spot spot = random.pick(spots);
     const Int old = spot.in(input);
     const Int part = (to - from) / (Int{1} << random.below(20));
-    const Int steered[] = {old + (to - from),
-                           old + (to - from),
-                           old - (to - from),
-                           old + part,
-                           old - part,
-                           old ^ from ^ to,
-                           from == 0 ? to : spec::saturating_multiply(old, to) / from};
+    const Int steered[] = {as_field(spot, to), old + (to - from),
+                           old + (to - from),  old - (to - from),
+                           old + part,         old - part,
+                           old ^ from ^ to,    from == 0 ? to : spec::saturating_multiply(old, to) / from};
     spot.in(draft_) = random.pick(steered);
   }
   return repair(input, Sizes::from_header, random, Size::values);

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "spec/geometry.hpp"
+#include "spec/real.hpp"
 
 namespace lockstep::generators {
 
@@ -99,6 +100,11 @@ struct TextHabit {
 std::span<const TextHabit> text_habits();
 /// Overwrites a big integer's digits, now and then, with runs of 9 and 0 or a neighbour of a power of two.
 void fill_digits(const TextDraw& d, std::span<char> text);
+
+/// The rank of a float or a double: a special one, or `whole` in some unit.
+Int draw_real(const Draw& d, const spec::RealFormat& format, Int whole);
+/// Less for small whole numbers, and then for those that are short to write.
+Int real_weight(const spec::RealFormat& format, Int rank);
 
 /// The position of an entry that must be there.
 template <class Entry>

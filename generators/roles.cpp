@@ -106,8 +106,8 @@ std::optional<spec::EdgeFields> likely_point(const Spec& spec, const Node& line,
   const auto is_coordinate = [&](const Field& field) {
     constexpr Int kNarrowest = 8;
     return roles[field.id].kind == Role::Kind::value && !field.is_array() && !field.is_string() &&
-           field.moving_bounds.empty() && field.choices.empty() && !roles[field.id].chain &&
-           field.range.high - field.range.low >= kNarrowest &&
+           !field.type->real && field.moving_bounds.empty() && field.choices.empty() &&
+           !roles[field.id].chain && field.range.high - field.range.low >= kNarrowest &&
            std::max(field.range.high, -field.range.low) <= spec::kGreatestCoordinate;
   };
   for (int id = line.first_field; id + 1 < line.first_field + line.field_count; ++id) {

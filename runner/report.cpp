@@ -109,8 +109,15 @@ std::string java_site(const Lines& lines) {
   return std::string(name);
 }
 
+// GoogleTest's "file.cpp:7: Failure".
+std::string expectation_site(const Lines& lines) {
+  const auto first =
+      std::ranges::find_if(lines, [](std::string_view line) { return line.ends_with(": Failure"); });
+  return first == lines.end() ? "" : at_place("failed expectation", user_place(*first));
+}
+
 constexpr std::string (*kSiteReaders[])(const Lines&) = {assertion_site, exception_site, python_site,
-                                                         rust_site, java_site};
+                                                         rust_site,      java_site,      expectation_site};
 
 std::string signal_name(int number) {
   constexpr std::pair<int, const char*> kNames[] = {
@@ -250,6 +257,11 @@ bool Reporter::read_sanitizer_report(const Lines& lines, Outcome& outcome) {
     kind = undefined_behaviour_kind(detail);
     place = user_place(before(lines[line], kUndefined));
     if (place.empty()) place = first_user_frame(lines, line);
+  } else if (const std::size_t leak = last_with(lines, "ERROR: LeakSanitizer: detected memory leaks");
+             leak != kNone) {
+    kind = "memory-leak";
+    place = first_user_frame(lines, leak);
+    detail = "\nthe place is where the memory was allocated";
   } else if (const std::size_t signal = last_with(lines, "ERROR: libFuzzer: deadly signal");
              signal != kNone) {
     kind = "libFuzzer: deadly signal" + first_own_function(lines, signal);

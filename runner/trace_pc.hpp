@@ -15,4 +15,16 @@ extern protocol::Counters* hosted_counters;
 // From this call on, libFuzzer's counters hold only what the caller puts there.
 std::span<std::uint8_t> take_libfuzzer_counters();
 
+// Outside a hosted function: the latest unequal operands at each place, unless both are small.
+struct RecentComparisons {
+  static constexpr unsigned kPlaces = 1024;
+
+  struct {
+    std::int64_t left, right;
+  } operands[kPlaces];
+  std::uint16_t used[kPlaces];
+  unsigned count;
+};
+RecentComparisons& recent_comparisons();
+
 }  // namespace lockstep::runner

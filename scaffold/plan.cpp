@@ -19,6 +19,9 @@ Type type_of(const Field& field, Language language) {
   if (field.type == &spec::kBigInteger && language == Language::python &&
       big_digits(field) <= kMostDigitsConverted)
     return Type::wide_integer;
+  if (field.type->spell != nullptr)
+    throw spec::SpecError(field.at, "a scaffold cannot read a field of this type",
+                          "It is meant for the C++ API.");
   if (field.is_string()) return Type::text;
   if (field.type != &spec::kDecimal) return integer_type(field.range);
   const bool fits = std::max(-field.range.low, field.range.high) <= spec::power_of_ten(kDigitsOfDouble);

@@ -1,5 +1,5 @@
 set(sources
-  integer.cpp big.cpp geometry.cpp polygons.cpp automaton.cpp error.cpp expression.cpp field_type.cpp walk.cpp evaluate.cpp
+  integer.cpp real.cpp big.cpp geometry.cpp polygons.cpp automaton.cpp error.cpp expression.cpp field_type.cpp walk.cpp evaluate.cpp
   cursor.cpp complaints.cpp reader.cpp printer.cpp describe.cpp builder.cpp builder_values.cpp recount.cpp
   syntax/lexer.cpp syntax/characters.cpp syntax/expressions.cpp syntax/conditions.cpp syntax/statements.cpp
   compile/binder.cpp compile/values.cpp compile/big_values.cpp compile/layout.cpp compile/line_ends.cpp

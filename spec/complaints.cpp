@@ -51,8 +51,7 @@ std::string out_of_bounds(Walk& walk, const Field& field, std::string_view token
       if (walk.fault != nullptr || bound.rest.parts.empty())
         return broken_by_value(walk, field, token, {bound.origin});
       return subject + " breaks " + spec.origins[bound.origin].text() + ": here it must be at " +
-             (bound.is_lower() ? "least " + to_string(range.low, field.decimals)
-                               : "most " + to_string(range.high, field.decimals));
+             (bound.is_lower() ? "least " + field.show(range.low) : "most " + field.show(range.high));
     }
   }
   if (field.list_origin != kNone && !(field.words.empty() && walk.is_listed(field, walk.slots[field.id])))
@@ -68,7 +67,7 @@ std::string out_of_bounds(Walk& walk, const Field& field, std::string_view token
   const std::vector<Hook>& hooks = field.checks.hooks.empty() ? field.guides : field.checks.hooks;
   return subject + (hooks.empty() ? "" : " breaks " + spec.origins[hooks[0].origin].text()) +
          (field.is_string() ? ": its length must lie in " : ": it must lie in ") +
-         to_string(field.range.low, field.decimals) + " .. " + to_string(field.range.high, field.decimals);
+         field.show(field.range.low) + " .. " + field.show(field.range.high);
 }
 
 }  // namespace lockstep::spec

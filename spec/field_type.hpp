@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "spec/integer.hpp"
+#include "spec/real.hpp"
 
 namespace lockstep::spec {
 
@@ -14,8 +14,8 @@ struct Field;
 /// A token, as a value.
 struct Scanned {
   Int number = 0;
-  std::string text;     ///< of a type that holds text, if it differs from the token
-  std::string problem;  ///< goes on from: x is "TOKEN"
+  std::optional<std::string> text;  ///< of a type that holds text, if it differs from the token
+  std::string problem;              ///< goes on from: x is "TOKEN"
   bool canonical = true;
 };
 
@@ -30,11 +30,18 @@ struct FieldType {
   std::string (*characters)(const Field&) = nullptr;
   /// Orders two texts.
   int (*compare)(std::string_view, std::string_view) = nullptr;
+  /// The token of a number or a text, for a type whose tokens are not simply those.
+  std::string (*spell)(const Field&, Int number, std::string_view text) = nullptr;
+  /// Set if its numbers are ranks.
+  std::optional<RealFormat> real;
 };
 
 extern const FieldType kInteger;
 extern const FieldType kDecimal;
 extern const FieldType kString;
 extern const FieldType kBigInteger;
+extern const FieldType kFloat;
+extern const FieldType kDouble;
+extern const FieldType kBytes;
 
 }  // namespace lockstep::spec

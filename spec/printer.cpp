@@ -57,6 +57,8 @@ class TextWriter {
   const Node& node = spec.nodes[row.node];
   if (!node.is_line() || (node.hidden && !whole)) return;
   const auto value = [&](const Field& field, Int cell) {
+    if (field.type->spell != nullptr)
+      return writer.word(field.type->spell(field, cell, field.is_string() ? input.text(cell) : ""));
     if (field.is_string()) return writer.word(input.text(cell));
     field.digits > 0 ? writer.word(padded(cell, field.digits)) : writer.number(cell, field.decimals);
   };
@@ -64,7 +66,7 @@ class TextWriter {
   if (node.is_count) writer.number(cells[0], 0);
   for (const Item& item : node.items) {
     const Field* field = item.field == kNone ? nullptr : &spec.fields[item.field];
-    if (item.glued && !(field != nullptr && field->is_string() && Span::of(cells[field->cell]).length == 0))
+    if (item.glued && !(field != nullptr && field->ends_line && Span::of(cells[field->cell]).length == 0))
       writer.glue();
     if (field == nullptr) {
       writer.word(item.literal);

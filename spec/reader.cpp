@@ -317,7 +317,7 @@ class Reader::Pass {
                 : "; write it with no +, no leading zeros and no -0"));
     }
     walk_.slots[field.id] = scanned.number;
-    if (field.is_string()) store_text(field, scanned.text.empty() ? token : scanned.text);
+    if (field.is_string()) store_text(field, scanned.text ? *scanned.text : token);
   }
 
   void store_text(const Field& field, std::string_view text) {

@@ -102,10 +102,15 @@ struct Field {
   bool is_distinct = false;
   /// If its order does not change the output: the first of the arrays that are shuffled together with it.
   int shuffled_with = kNone;
-  bool is_patterned = false;  ///< a few of its letters may make no valid string
+  bool counts_repetitions = false;  ///< it costs time, though no input
+  bool is_patterned = false;        ///< a few of its letters may make no valid string
 
   bool is_array() const { return length.expression != kNone; }
   bool is_string() const { return type->holds_text; }
+  /// A value of its range, for people.
+  std::string show(Int number) const {
+    return type->real ? type->real->text(number) : to_string(number, decimals);
+  }
   /// What the range and the bounds are about, given a cell or an element.
   Int measure(Int cell) const { return is_string() ? Int{static_cast<size_t>(cell)} : cell; }
 };

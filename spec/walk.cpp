@@ -24,7 +24,7 @@ std::string_view Walk::text(Int cell) const {
 
 std::string Walk::show(int field) const {
   const Field& shown = spec.fields[field];
-  return shown.is_string() ? quoted_token(text(texts[field])) : to_string(slots[field], shown.decimals);
+  return shown.is_string() ? quoted_token(text(texts[field])) : shown.show(slots[field]);
 }
 
 void Walk::tighten_slowly(Range& range, const Bound& bound) {

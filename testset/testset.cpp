@@ -129,7 +129,9 @@ std::string contents_of(const spec::Spec& spec, const Candidate& candidate) {
   std::vector<std::pair<std::string, spec::Range>> ranges;
   for (const spec::Field& field : spec.fields) {
     const spec::Range& reached = candidate.reached[field.id];
-    if (reached.low > reached.high || !field.words.empty() || field.decimals > 0 || field.hidden) continue;
+    if (reached.low > reached.high || !field.words.empty() || field.decimals > 0 || field.type->real ||
+        field.hidden)
+      continue;
     const std::string name = field.is_string() ? "|" + field.name + "|" : field.name;
     const auto known = std::ranges::find(ranges, name, [](const auto& each) { return each.first; });
     (known == ranges.end() ? ranges.emplace_back(name, reached) : *known).second.cover(reached);

@@ -24,9 +24,8 @@ int describe_spec(Invocation& call, const spec::Spec& spec) {
          {"operation", spec.nodes[field.node].label},
          {"type", field.type->name},
          {"array", field.is_array()},
-         {"least", !field.least.empty() ? field.least : spec::to_string(field.range.low, field.decimals)},
-         {"greatest",
-          !field.greatest.empty() ? field.greatest : spec::to_string(field.range.high, field.decimals)},
+         {"least", !field.least.empty() ? field.least : field.show(field.range.low)},
+         {"greatest", !field.greatest.empty() ? field.greatest : field.show(field.range.high)},
          {"hidden", field.hidden || field.is_count}});
   }
   call.print(description);

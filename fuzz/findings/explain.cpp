@@ -28,6 +28,18 @@ void look_for_undefined_behaviour(Judge& judge, const std::string& input, Failur
   }
 }
 
+/// A finding is of little use without them, so neither a deadline nor an earlier stop request ends this run.
+void add_calls(Judge& judge, const std::string& input, Failure& failure) {
+  const runner::Deadline::Pause pause;
+  const bool stopped = runner::stop_requested();
+  runner::clear_stop();
+  const std::string report =
+      std::exchange(failure.detail, judge.setup().pair_calls(input, judge.limits(failure)));
+  if (!report.empty()) failure.detail += "\n" + report;
+  failure.has_calls = true;
+  if (stopped) runner::request_stop();
+}
+
 }  // namespace
 
 Finding make_finding(Judge& judge, std::string input, Failure failure) {
@@ -47,12 +59,9 @@ Finding make_finding(Judge& judge, std::string input, Failure failure) {
   if (own.answered_by == Answer::Source::other_engines)
     finding.engine = fmt::format("{}", fmt::join(names, " or "));
   if (own.difference && own.answer) own.hint = hint_for(setup, *own.answer, own.output);
-  if (setup.pair_calls && own.verdict != Verdict::wrong_answer) {
-    const std::string report = std::exchange(own.detail, setup.pair_calls(finding.input));
-    if (!report.empty()) add_line(own.detail, report);
-  }
   if (setup.spec) finding.spec_hash = content_id(setup.spec->text());
   try {
+    if (setup.pair_calls) add_calls(judge, finding.input, own);
     look_for_undefined_behaviour(judge, finding.input, own);
     const auto query = setup.spec
                            ? find_wrong_query(judge, spec::read(*setup.whole_spec(), finding.input), own)

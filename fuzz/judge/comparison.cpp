@@ -119,7 +119,7 @@ class ByPair : public Comparison {
  public:
   Result compare(std::string_view /*input*/, const Answer& /*answer*/, std::string_view output) override {
     if (output.empty()) return {ResultKind::right};
-    return {static_cast<ResultKind>(output[0]), std::string(output.substr(1))};
+    return {static_cast<ResultKind>(output[0])};
   }
 };
 
@@ -131,8 +131,8 @@ std::unique_ptr<Comparison> make_comparison(const Setup& setup, bool alone, Jour
   return std::make_unique<ByTokens>(setup.matching);
 }
 
-std::string pair_report(ResultKind kind, std::string_view calls) {
-  return kind == ResultKind::right ? "" : static_cast<char>(kind) + std::string(calls);
+std::string pair_report(ResultKind kind) {
+  return kind == ResultKind::right ? "" : std::string(1, static_cast<char>(kind));
 }
 
 }  // namespace lockstep::fuzz

@@ -40,6 +40,6 @@ class Comparison {
 std::unique_ptr<Comparison> make_comparison(const Setup& setup, bool alone, Journal& journal);
 
 /// What a pair prints. `calls` are those that led to a wrong result.
-std::string pair_report(Comparison::Result::Kind kind, std::string_view calls = {});
+std::string pair_report(Comparison::Result::Kind kind);
 
 }  // namespace lockstep::fuzz

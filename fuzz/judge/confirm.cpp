@@ -110,6 +110,12 @@ Decision Judge::confirm(std::string_view input, const Failure& suspicion, const 
   if (request.confirm_until) deadline.emplace(setup_.clock, *request.confirm_until);
   Decision decision = suspicion;
   try {
+    if (setup_.pair_doubt && suspicion.verdict != Verdict::wrong_answer) {
+      if (auto doubt = setup_.pair_doubt(input, suspicion, limits(suspicion))) {
+        journal.raise(*doubt, input);
+        return std::move(*doubt);
+      }
+    }
     if (suspicion.verdict == Verdict::time_limit && request.blames_cause_of_hang) {
       if (auto cause = diagnose(input, suspicion)) decision = std::move(*cause);
     }

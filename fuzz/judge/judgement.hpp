@@ -92,6 +92,7 @@ struct Failure {
   bool flaky = false;
   bool undefined = false;  ///< it is known to come with undefined behaviour
   bool roomy = false;      ///< it shows only with the memory limit lifted
+  bool has_calls = false;  ///< `detail` starts with a pair's, which are shown whole
   std::string site;        ///< of a crash; or the kind of a contradiction
   std::string detail;      ///< a report, a checker's message, or a pair's calls
   std::string output;      ///< the engine's

@@ -14,6 +14,7 @@ const int kRoundHabit = habit_named("round numbers");
 const int kRootHabit = habit_named("square root of the top");
 const int kMiddleHabit = habit_named("a small part of the top");
 const int kMixedHabit = habit_named("mixed magnitudes");
+const int kThresholdHabit = habit_named("near thresholds");
 const int kNearTopHabit = habit_named("near the top");
 
 class SwarmDrawer {
@@ -57,6 +58,15 @@ class SwarmDrawer {
  private:
   FieldPattern field_pattern(const spec::Field& field, const Profile& profile) {
     const Role& role = roles_[field.id];
+    if (field.counts_repetitions) {
+      // Few rows, or the largest case, leave time for long loops.
+      const bool is_long = size_ == Size::wide || size_ == Size::max;
+      return {.habit = kThresholdHabit,
+              .reach = is_long                 ? kInfinity
+                       : size_ >= Size::medium ? 70
+                                               : 5,
+              .shares = false};
+    }
     if (!role.is_axis() && role.family != field.id && !roles_[role.family].is_axis() && !random_.one_in(3))
       return profile.fields[role.family];
     FieldPattern pattern;
@@ -93,7 +103,8 @@ class SwarmDrawer {
   void mix_magnitudes(Profile& profile) {
     for (const spec::Field& field : spec_.fields) {
       const Role& role = roles_[field.id];
-      if (role.kind == Role::Kind::size || role.kind == Role::Kind::position) continue;
+      if (role.kind == Role::Kind::size || role.kind == Role::Kind::position || field.counts_repetitions)
+        continue;
       const bool many = field.is_array() || spec_.nodes[field.node].repeat != kNone;
       FieldPattern& pattern = profile.fields[field.id];
       if (!many && random_.one_in(3)) continue;

@@ -98,6 +98,44 @@ void merge_rounds(Shrinker& s) {
   });
 }
 
+/// Rounds that only add to a total can go, if a round that counts repetitions does their work too.
+void absorb_rounds(Shrinker& s) {
+  const auto count_in = [&](const Case& input, size_t row) -> std::optional<size_t> {
+    const spec::Node& line = s.spec.nodes[input.rows[row].node];
+    for (int cell = 0; cell < line.field_count; ++cell) {
+      const spec::Field& field = s.spec.fields[line.first_field + cell];
+      if (field.counts_repetitions && !field.is_array()) return input.rows[row].first_cell + cell;
+    }
+    return {};
+  };
+  each_run(s, [&](const auto& fetch) {
+    Run run;
+    const auto absorb = [&](size_t first, size_t count) {
+      const Case& input = s.current();
+      Int work = 0;
+      std::optional<size_t> longest;
+      for (size_t round = 0; round < run.rounds(); ++round) {
+        const std::optional<size_t> cell = count_in(input, run.starts[round]);
+        if (round - first < count) {
+          work += cell ? input.cells[*cell] : 1;
+        } else if (cell && (!longest || input.cells[*cell] > input.cells[*longest])) {
+          longest = cell;
+        }
+      }
+      // Some of the work may have been in vain, or have undone other work.
+      return longest && std::ranges::any_of(std::array{work, work - 1, -work}, [&](Int more) {
+               return s.attempt(Sizes::recount, [&](Case& draft) {
+                 draft.cells[*longest] += more;
+                 erase_rounds(draft, run, first, count);
+               });
+             });
+    };
+    if (std::ranges::any_of(s.spec.fields, &spec::Field::counts_repetitions))
+      delete_stretches(
+          s, [&] { return (run = fetch()).rounds(); }, absorb);
+  });
+}
+
 void change_operations(Shrinker& s) {
   each_round(s, [&](const Run& run, size_t round) {
     return std::ranges::any_of(s.spec.nodes[run.repeat].operations, [&](int operation) {

@@ -29,8 +29,10 @@ constexpr Pass kPasses[] = {
     {"drop repeats", 1, drop_repeats},
     {"drop mirrored", 1, drop_mirrored},
     {"drop matched", 1, drop_matched},
+    {"absorb rounds", 1, absorb_rounds},
     {"merge rounds", 1, merge_rounds},
     {"edit whole objects", 1, edit_objects},
+    {"round reals", 1, round_reals},
     {"lower keys", 1, lower_keys},
     {"lower values", 1, lower_values},
     {"lower letters", 1, lower_letters},
@@ -65,6 +67,7 @@ Complexity::Complexity(const spec::Spec& spec, const Roles& roles, const Case& i
       }
       return;
     }
+    if (field.type->real) value = real_weight(*field.type->real, value);
     (roles[field.id].is_axis() ? dimensions : magnitudes) += spec::magnitude(value);
     sequence.push_back(static_cast<uint64_t>(spec::magnitude(value)));
     if (field.range.low < 0) sequence.push_back(value < 0 ? 1 : 0);

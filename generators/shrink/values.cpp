@@ -1,4 +1,5 @@
 // Passes that keep a case's shape and lower its values, alone or together.
+#include <cmath>
 #include <map>
 
 #include "generators/patterns.hpp"
@@ -186,6 +187,38 @@ void lower_dimensions(Shrinker& s) {
   }
 }
 
+/// Equal ones together, and then each alone.
+void round_reals(Shrinker& s) {
+  const auto round = [&](const Group& group, const Case& before, const auto& change) {
+    const auto& format = s.spec.fields[group[0].field].type->real;
+    if (!format) return;
+    const auto set = [&](double value) { return change(group, [&](Int) { return format->rank(value); }); };
+    const double value = format->value(group[0].in(before));
+    if (std::ranges::any_of(std::array{0.0, -0.0, 1.0, -1.0, 2.0, -2.0, 3.0, -3.0}, set)) return;
+    const double size = set(std::fabs(value)) ? std::fabs(value) : value;
+    if (!std::isfinite(size) || size == 0) return;
+    const double whole = std::trunc(std::clamp(size, -1e6, 1e6));
+    if (whole == size || set(whole))
+      return lower_distance(static_cast<Int>(std::fabs(whole)),
+                            [&](Int less) { return set(std::copysign(static_cast<double>(less), whole)); });
+    if (set(std::copysign(0.5, size))) return;
+    for (int digits = 0; digits < 16; ++digits) {
+      char text[32];
+      std::snprintf(text, sizeof text, "%.*e", digits, size);
+      if (set(std::strtod(text, nullptr))) return;
+    }
+  };
+  if (std::ranges::none_of(s.spec.fields,
+                           [](const spec::Field& field) { return field.type->real.has_value(); }))
+    return;
+  each_group(
+      s,
+      [&](const Spot& spot) { return std::pair(s.spec.fields[spot.field].type->name, spot.in(s.current())); },
+      round);
+  each_group(
+      s, [](const Spot& spot) { return std::pair(spot.element, spot.index); }, round);
+}
+
 void lower_keys(Shrinker& s) {
   // First the equal values of one family; then, of large values, all that are equal.
   for (const bool across : {false, true}) {
@@ -343,7 +376,8 @@ void lower_letters(Shrinker& s) {
       const char old = s.current().characters[i];
       std::ignore = std::ranges::any_of(simple, [&](char letter) {
         // Everywhere at once, by merging or by exchanging the two letters; then just here.
-        return letter >= old || rewrite([&](std::string& all) { std::ranges::replace(all, old, letter); }) ||
+        return field.alphabet.find(letter) >= field.alphabet.find(old) ||
+               rewrite([&](std::string& all) { std::ranges::replace(all, old, letter); }) ||
                rewrite([&](std::string& all) {
                  for (char& c : all) c = c == old ? letter : c == letter ? old : c;
                }) ||

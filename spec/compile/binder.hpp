@@ -10,7 +10,7 @@
 namespace lockstep::spec {
 
 struct Value {
-  enum class Type { number, character, text, big };
+  enum class Type { number, character, text, big, single, real };
 
   int expression = kNone;
   int decimals = 0;
@@ -142,6 +142,7 @@ class Binder {
   Value call(const Term& term, Context& context);
   Value arithmetic(const Term& term, Op op, Context& context);
   Value big_arithmetic(const Term& term, Op op, const Value& left, const Value& right);
+  void align_reals(Value& left, Value& right, const Location& at);
   void align_big(Value& left, Value& right, const Location& at);
   Value typed(int expression, const Field& field, Context& context);
   Value previous(const Term& term, Context& context);

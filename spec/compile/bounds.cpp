@@ -45,9 +45,11 @@ Range allowed_by(const Spec& spec, const Bound& bound) {
   return bound.is_lower() ? Range{-limit, kInfinity} : Range{-kInfinity, limit};
 }
 
-/// Only what runs to the end of a line or of the rounds can be empty, and only if a condition says so.
+/// Bytes apart, only what runs to the end of a line or of the rounds can be empty, and only if a condition
+/// says so.
 bool may_be_empty(const Spec& spec, const Field& field) {
   if (spec.whole) return spec.whole->fields[field.id].may_be_empty;
+  if (field.type == &kBytes) return true;
   return (field.is_count || (field.ends_line && !field.is_array())) &&
          std::any_of(field.bounds.begin(), field.bounds.end(),
                      [](const Bound& bound) { return bound.is_lower() && !bound.implied; });
@@ -176,8 +178,8 @@ void check_not_empty(const Spec& spec, const Field& field) {
   const std::string name = field.is_string() ? "|" + field.name + "|" : field.name;
   const std::string found = magnitude(range.low) >= kInfinity
                                 ? "Its lists of values have nothing in common."
-                                : name + " must be at least " + to_string(range.low, field.decimals) +
-                                      " and at most " + to_string(range.high, field.decimals) + ".";
+                                : name + " must be at least " + field.show(range.low) + " and at most " +
+                                      field.show(range.high) + ".";
   throw SpecError(at, "the bounds leave " + field.name + " no value", found + " Correct one of them.");
 }
 

@@ -26,6 +26,7 @@ constexpr Construct kConstructs[] = {
     {",characters,", Stage::types, bind_characters},
     {",decimals,", Stage::types, bind_decimals},
     {",digits,", Stage::types, bind_digits},
+    {",is,is finite,", Stage::types, bind_kind},
     {",one word of,", Stage::types, bind_words},
     {",one of,", Stage::fields, bind_choices},
     {",<,<=,==,!=,", Stage::fields, bind_comparison},

@@ -8,6 +8,7 @@ namespace lockstep::spec {
 void bind_characters(Binder& binder, const Placement& placement);
 void bind_decimals(Binder& binder, const Placement& placement);
 void bind_digits(Binder& binder, const Placement& placement);
+void bind_kind(Binder& binder, const Placement& placement);
 void bind_words(Binder& binder, const Placement& placement);
 void bind_choices(Binder& binder, const Placement& placement);
 void bind_comparison(Binder& binder, const Placement& placement);

@@ -52,6 +52,8 @@ void settle_line(const Spec& spec, Node& line) {
     if (field != nullptr && field->is_array() && (item.glued || item.joins))
       throw SpecError(field->at, "an array cannot be glued",
                       "For letters with no blanks between them, use a string.");
+    if (field != nullptr && field->type->spell != nullptr && (item.glued || item.joins))
+      throw SpecError(field->at, "a field of this type cannot be glued", "Put a blank on each side of it.");
     if (item.joins) find_end(spec, item, line.items[i + 1]);
   }
 }

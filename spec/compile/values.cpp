@@ -3,6 +3,14 @@
 #include "spec/limits.hpp"
 
 namespace lockstep::spec {
+namespace {
+
+[[noreturn]] void refuse_real(const Location& at) {
+  throw SpecError(at, "a float or a double is only compared with constants and with others of its type",
+                  "For arithmetic, give the field fixed decimals: x with 6 decimals.");
+}
+
+}  // namespace
 
 Context Binder::context(const std::vector<Term>& terms, int node) const {
   Context context{node};
@@ -53,6 +61,7 @@ Value Binder::value(const Term& term, Context& context) {
 Value Binder::number(const Term& term, Context& context) {
   const Value result = value(term, context);
   if (result.type == Value::Type::big) refuse_big(term.at);
+  if (result.type >= Value::Type::single) refuse_real(term.at);
   if (result.type != Value::Type::number) {
     throw SpecError(term.at, term.at.text() + " is text, not a number",
                     "For a string's length, write |" + term.at.text() + "|.");
@@ -74,8 +83,30 @@ int Binder::integer(const Term& term, int node) {
   return result.expression;
 }
 
+/// Both become ranks. A constant may stand in quotes, as "1e-300" and "-inf" must.
+void Binder::align_reals(Value& left, Value& right, const Location& at) {
+  Expressions& pool = spec.expressions;
+  const Value::Type type = std::max(left.type, right.type);
+  const RealFormat format{type == Value::Type::single};
+  for (Value* side : {&left, &right}) {
+    const Expression node = pool[side->expression];
+    if (side->type != type) {
+      const std::optional<Int> rank =
+          node.op == Op::literal    ? format.scan(pool.literals[static_cast<size_t>(node.value)])
+          : node.op == Op::constant ? format.scan(to_string(node.value, side->decimals))
+                                    : std::nullopt;
+      if (!rank || !format.without_nan().contains(*rank)) refuse_real(at);
+      side->expression = pool.constant(*rank);
+    } else if (node.op == Op::slot) {
+      spec.slot_ranges[static_cast<size_t>(node.value)].intersect(format.without_nan());
+    }
+    *side = {side->expression};
+  }
+}
+
 void Binder::align(Value& left, Value& right, const Location& at) {
   Expressions& pool = spec.expressions;
+  if (std::max(left.type, right.type) >= Value::Type::single) return align_reals(left, right, at);
   if (left.type == Value::Type::big || right.type == Value::Type::big) align_big(left, right, at);
   for (auto [own, other] : {std::pair{&left, &right}, std::pair{&right, &left}}) {
     const Expression node = pool[own->expression];
@@ -107,10 +138,12 @@ std::pair<int, int> Binder::comparable(Value left, Value right, const Location& 
 }
 
 Value Binder::typed(int expression, const Field& field, Context& context) {
-  context.reads_decimals |= field.type == &kDecimal;
+  context.reads_decimals |= field.type == &kDecimal || field.type->real;
   return {expression, field.decimals,
           field.type == &kBigInteger ? Value::Type::big
           : field.is_string()        ? Value::Type::text
+          : field.type == &kFloat    ? Value::Type::single
+          : field.type == &kDouble   ? Value::Type::real
                                      : Value::Type::number};
 }
 
@@ -268,6 +301,7 @@ Value Binder::call(const Term& term, Context& context) {
     const Value operand = value(term.operands[0], context);
     const Expression node = pool[operand.expression];
     if (operand.type == Value::Type::big) refuse_big(term.at);
+    if (operand.type >= Value::Type::single) refuse_real(term.at);
     if (node.op == Op::text) return {pool.slot(static_cast<int>(node.value))};
     if (operand.type == Value::Type::text) return {pool.make(Op::length, operand.expression)};
     return {make(Op::absolute, operand.expression, kNone, term.at), operand.decimals};

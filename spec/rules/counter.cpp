@@ -20,7 +20,17 @@ class CounterRule : public CopyableRule<CounterRule> {
 
   void imply(Spec& spec) const override {
     Range reach = spec.expressions.interval(spec.slot_sources[slot], spec.slot_ranges);
+    // A step that takes the whole counter away sets it anew.
+    std::vector<Step> adding;
     for (const Step& step : steps) {
+      Linear rest = spec.expressions.linear(step.amount);
+      if (rest.take(spec.expressions.slot(slot)) == -1) {
+        reach.cover(spec.expressions.interval(rest, spec.slot_ranges));
+      } else {
+        adding.push_back(step);
+      }
+    }
+    for (const Step& step : adding) {
       Int times = 1;
       for (int repeat = spec.nodes[step.line].repeat; repeat > node; repeat = spec.nodes[repeat].repeat) {
         times = saturating_multiply(times, spec.slot_ranges[spec.nodes[repeat].index_slot].high + 1);

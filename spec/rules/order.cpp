@@ -40,7 +40,7 @@ class OrderRule : public CopyableRule<OrderRule> {
   std::string explain(Walk& walk, int site) override {
     const Field& field = walk.spec.fields[fields_[site]];
     return "the one before is " +
-           (field.is_string() ? quoted_token(walk.text(previous_)) : to_string(previous_, field.decimals));
+           (field.is_string() ? quoted_token(walk.text(previous_)) : field.show(previous_));
   }
 
   void narrow(Walk& walk, int site, Offer& offer) override {

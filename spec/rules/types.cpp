@@ -7,6 +7,9 @@ namespace {
 
 Field& typed_field(Binder& binder, const Placement& placement, const FieldType* type) {
   Field& field = binder.spec.fields[binder.field(placement.condition.terms[0], placement.line)];
+  // A class narrows bytes, whichever is said first.
+  if (field.type == &kBytes && placement.condition.word == "characters") type = &kBytes;
+  if (field.type == &kString && type == &kBytes && field.words.empty()) field.type = type;
   if (field.node != placement.line || (field.type != &kInteger && field.type != type)) {
     throw SpecError(placement.condition.at, field.name + " already has another type",
                     "Give a field its type once, where it is read.");
@@ -24,6 +27,9 @@ void restrict_characters(Field& field, const CharacterSet& allowed, const Locati
   }
   // The first letter is the simplest, and a case of blanks is hard to read.
   if (field.characters[' ']) field.alphabet += ' ';
+  if (field.characters.all())
+    std::rotate(field.alphabet.begin(), std::find(field.alphabet.begin(), field.alphabet.end(), 'a'),
+                field.alphabet.end());
   const auto unspellable = [&](const std::string& word) {
     return word.find_first_not_of(field.alphabet) != std::string::npos;
   };
@@ -39,6 +45,25 @@ void restrict_characters(Field& field, const CharacterSet& allowed, const Locati
 void bind_characters(Binder& binder, const Placement& placement) {
   restrict_characters(typed_field(binder, placement, &kString), placement.condition.characters,
                       placement.condition.at);
+}
+
+void bind_kind(Binder& binder, const Placement& placement) {
+  const Condition& condition = placement.condition;
+  const Term& kind = condition.terms[1];
+  const bool finite = condition.word == "is finite";
+  if (kind.word == "double" || kind.word == "float") {
+    const FieldType& type = kind.word == "float" ? kFloat : kDouble;
+    const RealFormat format{&type == &kFloat};
+    binder.spec.slot_ranges[typed_field(binder, placement, &type).id].intersect(finite ? format.finite()
+                                                                                       : format.all());
+  } else if (kind.word == "bytes" && !finite) {
+    restrict_characters(typed_field(binder, placement, &kBytes), CharacterSet().set(), condition.at);
+  } else if (kind.word == "repetitions" && !finite) {
+    typed_field(binder, placement, &kInteger).counts_repetitions = true;
+  } else {
+    throw SpecError(kind.at, "expected double, float, finite double, finite float, bytes or repetitions",
+                    "Other conditions have no `is`: write prime p, or distinct a.");
+  }
 }
 
 void bind_words(Binder& binder, const Placement& placement) {
@@ -106,6 +131,7 @@ void inherit_type(Binder& binder, const Placement& placement) {
   if (field.type != &kInteger || field.id < source.id) return;
   if (source.type == &kBigInteger) throw Widening{{field.id}};
   field.type = source.type;
+  if (source.type->real) binder.spec.slot_ranges[field.id].intersect(source.type->real->all());
   field.decimals = source.decimals;
   field.characters = source.characters;
   field.alphabet = source.alphabet;
@@ -121,7 +147,7 @@ void settle_types(Spec& spec) {
     if (field.digits > 0 && field.type != &kInteger)
       throw SpecError(field.at, "only an integer of 64 bits is padded with zeros",
                       "For a string of digits, give its class and its length.");
-    if (!field.is_string() || !field.characters[' ']) continue;
+    if (!field.is_string() || field.type == &kBytes || !field.characters[' ']) continue;
     if (field.is_array())
       throw SpecError(field.at, "an array's elements cannot hold a space",
                       "A class with a space makes one field of the rest of the line.");

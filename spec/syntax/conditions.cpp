@@ -192,6 +192,7 @@ class ConditionParser {
   bool phrase() {
     const Token& next = cursor_.peek(1);
     const bool is_subject = next.is("in") ||
+                            (next.is("is") && word_at(2) && vocabulary_.items.count("is") == 0) ||
                             (next.is("matches") && cursor_.peek(2).kind == Token::Kind::text) ||
                             (next.is("not") && cursor_.peek(2).is("in")) ||
                             (next.is("with") && cursor_.peek(2).kind == Token::Kind::number);
@@ -262,6 +263,10 @@ class ConditionParser {
       } else if (!cursor_.accept("decimal")) {
         cursor_.expect("decimals", "Write x with 6 decimals, or m with 2 digits.");
       }
+    } else if (cursor_.accept("is")) {
+      shared = {cursor_.accept("finite") ? "is finite" : "is",
+                {parse_name(cursor_, "double, float, bytes or repetitions")}};
+      shared.terms[0].kind = Term::Kind::text;
     } else if (cursor_.accept("matches")) {
       if (cursor_.peek().kind != Token::Kind::text)
         cursor_.fail("a pattern in quotes", "Write s matches \"[1-9][0-9]*\".");

@@ -33,7 +33,7 @@ struct Term {
 
 struct Condition {
   /// A comparison (<, <=, ==, !=), a keyword (distinct, add, +=, or, ...), or one of: "one of",
-  /// "characters", "decimals", "digits", "total", "tally".
+  /// "characters", "decimals", "digits", "is", "is finite", "total", "tally".
   std::string word;
   std::vector<Term> terms;
   Location at;  ///< the whole chain or phrase

@@ -10,7 +10,7 @@ auto pair = lockstep::Pair<Side, Side>("")
 #if MISUSE == 1
                 .on("op", [](auto&, auto) {})
 #elif MISUSE == 2
-                .on("op", [](auto&, Opaque) {})
+                .on("op", [](auto&, const Opaque*) {})
 #elif MISUSE == 3
                 .on("op", [](auto&) { return Opaque(); })
 #elif MISUSE == 4

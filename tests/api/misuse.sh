@@ -15,3 +15,9 @@ for expected in 'names the type of each' 'parameter must be an integer' 'same_if
     exit 1
   }
 done
+
+errors=$(compile "$1" -DMISUSE=0 -std=c++17 2>&1 | grep 'error:' || true)
+[[ $errors == *'lockstep needs C++20'* && $(wc -l <<<"$errors") == 1 ]] || {
+  echo "C++17: $errors"
+  exit 1
+}

@@ -4,7 +4,6 @@
 
 #include "generators/enumerator.hpp"
 #include "generators/mutator.hpp"
-#include "generators/reorder.hpp"
 #include "generators/shrink/shrinker.hpp"
 #include "tests/language/support.hpp"
 
@@ -37,6 +36,10 @@ const Construct kConstructTable[] = {
   {"sorted_strings", "n where 1 <= n <= 12\nrepeat n where increasing w\n  w where w in [ab], |w| <= 6", "2\na\nab\n", "2\nb\nab\n", "increasing w", "1\na\n", "n == 2, |w| <= 2", 15},
   {"grids", "h w where 1 <= h, w <= 12\nrepeat h where count(row, \"S\") == 1\n  row where row in [.#S], |row| == w", "2 2\n.S\n#.\n", "2 2\n.S\nS.\n", "count(row", "1 1\nS\n", "h == 2, w == 2", 4 * 8},
   {"decimals", "x y where x, y with 2 decimals, -0.5 <= x < y <= 10", "-0.5 0.25\n", "0.251 1\n", "up to 2 decimals", "0.00 0.01\n", "0 <= x, y <= 0.04", 10},
+  {"doubles", "n where 1 <= n <= 20\nx[n] where x is double", "5\nnan -inf -0 5e-324 0.1\n", "1\n1,5\n", "not a number", "1\n0\n", "n <= 2, x == 1 or x == \"-inf\"", 2 + 4},
+  {"bounded_floats", "x y where x, y is float, 0.5 <= x < y <= \"1e30\"", "0.5 1e+30\n", "1 nan\n", "y = nan", "1 2\n", "1 <= x, y <= \"1.0000003\"", 6},
+  {"bytes", "n where 1 <= n <= 12\nw[n] where w is bytes, |w| <= 20", "3\n\"\" \"a\\x00\\x20\" \"\\xff\"\n", "1\na\n", "in quotes", "1\n\"\"\n", "n == 2, w in [a ], |w| <= 1", 9},
+  {"repetitions", "k where k is repetitions, 1 <= k <= 10^5", "4097\n", "0\n", "k = 0", "1\n", "k <= 7", 7},
   {"filters", "n m where 1 <= n, m <= 10^6, n * m <= 10^6, gcd(n, m) == 1, n % 2 == 1", "3 4\n", "3 6\n", "gcd(n, m) == 1", "1 1\n", "n, m <= 4", 4 + 3},
   {"tuples", "a b c d where 1 <= a, b, c, d <= 50, (a, b) != (c, d)", "1 2 1 3\n", "1 2 1 2\n", "(a, b) != (c, d)", "1 1 1 2\n", "a, b, c, d <= 2", 12},
   {"nested_repeats", "h w where 1 <= h, w <= 8\nrepeat h\n  repeat w\n    x where 0 <= x <= 9", "2 1\n4\n5\n", "2 1\n4\n", "ends before x", "1 1\n0\n", "h, w <= 2, x <= 1", 2 + 4 + 4 + 16},
@@ -203,29 +206,6 @@ TEST_P(EveryConstruct, ShrinksThroughValidCasesToTheSmallest) {
     ASSERT_EQ(spec::print(spec, shrinker.best()), GetParam().smallest) << "from\n"
                                                                        << spec::print(spec, start);
   }
-}
-
-TEST_P(EveryConstruct, StaysValidIfItIsReordered) {
-  spec::Random random(1);
-  for (uint64_t number = 0; number < 60; ++number) {
-    Case input = generated(number);
-    generators::Reorderer(spec).reorder(input, random);
-    ASSERT_EQ(complaint(spec, spec::print(spec, input)), "");
-  }
-}
-
-TEST(Reorderer, ShufflesOnlyRoundsThatStandAlone) {
-  const auto reordered = [](const std::string& conditions) {
-    const Spec spec = Spec::parse("n where 1 <= n <= 9\nrepeat n\n  x where 1 <= x <= n" + conditions);
-    Case input = spec::read(spec, "9  1 2 3 4 5 6 7 8 9");
-    const std::string before = spec::print(spec, input);
-    spec::Random random(1);
-    generators::Reorderer(spec).reorder(input, random);
-    return spec::print(spec, input) != before;
-  };
-  EXPECT_TRUE(reordered(""));
-  EXPECT_FALSE(reordered(", x <= index + 1"));
-  EXPECT_FALSE(reordered(", increasing x"));
 }
 
 TEST_P(EveryConstruct, EnumeratesEachCaseOnce) {

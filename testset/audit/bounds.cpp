@@ -158,8 +158,8 @@ class BoundsCheck {
   void narrow(const spec::Field& field, bool upper, spec::Int value) {
     if (std::ranges::count(spec_.fields, field.name, &spec::Field::name) > 1) return;
     try {
-      arena_.drawn = std::make_shared<const spec::Spec>(arena_.drawn->narrowed(fmt::format(
-          "{} {} {}", name_of(field), upper ? "<=" : ">=", spec::to_string(value, field.decimals))));
+      arena_.drawn = std::make_shared<const spec::Spec>(arena_.drawn->narrowed(
+          fmt::format("{} {} {}", name_of(field), upper ? "<=" : ">=", field.show(value))));
     } catch (const spec::SpecError&) {
       return;  // the validator still sorts the cases, only more slowly
     }

@@ -121,7 +121,8 @@ class ValidatorWriter {
   void declare(int slot) {
     if (!spec_.is_field(slot)) return write("[[maybe_unused]] Int v{} = 0;", slot);
     const spec::Field& field = spec_.fields[slot];
-    if (field.is_count || field.ends_line || field.digits > 0 || field.type == &spec::kBigInteger)
+    if (field.is_count || field.ends_line || field.digits > 0 || field.type == &spec::kBigInteger ||
+        field.type->spell != nullptr)
       throw BeyondSmallValidator();
     write("[[maybe_unused]] Int v{} = 0;  // {}", slot, string_literal(field.name));
     if (field.is_string()) write("Text s{};", slot);

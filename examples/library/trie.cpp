@@ -1,0 +1,3 @@
+#include "trie_pair.hpp"
+
+LOCKSTEP_MAIN(trie_pair())
