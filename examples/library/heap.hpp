@@ -60,7 +60,8 @@ class Heap {
   }
 
   void rise(std::size_t place) {
-    for (; place > 0 && precedes(place, (place - 1) / 2); place = (place - 1) / 2) exchange(place, (place - 1) / 2);
+    for (; place > 0 && precedes(place, (place - 1) / 2); place = (place - 1) / 2)
+      exchange(place, (place - 1) / 2);
   }
 
   void sink(std::size_t place) {

@@ -25,7 +25,11 @@ inline auto heap_pair() {
       .on("erase", &Heap::erase, &NaiveHeap::erase, Jobs::consumed())
       .on("meld", &Heap::meld, &NaiveHeap::meld, Jobs::merged())
       .on("least", &Heap::least, &NaiveHeap::least, lockstep::when(&NaiveHeap::has_jobs))
-      .both("any", [](Heap& heap, NaiveHeap& model) { return std::count(model.all.begin(), model.all.end(), heap.any()) > 0; },
-            lockstep::when(&NaiveHeap::has_jobs))
+      .both(
+          "any",
+          [](Heap& heap, NaiveHeap& model) {
+            return std::count(model.all.begin(), model.all.end(), heap.any()) > 0;
+          },
+          lockstep::when(&NaiveHeap::has_jobs))
       .invariant("it is in order", &Heap::is_ordered);
 }

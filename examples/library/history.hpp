@@ -8,7 +8,8 @@
 // A persistent array: a change gives a new version, and leaves the old one as it was.
 class History {
  public:
-  explicit History(std::size_t size) : blocks_((size + kBlock - 1) / kBlock, std::make_shared<Block>(kBlock)) {}
+  explicit History(std::size_t size)
+      : blocks_((size + kBlock - 1) / kBlock, std::make_shared<Block>(kBlock)) {}
 
   History with(std::size_t index, double value) const {
     History next = *this;

@@ -14,5 +14,6 @@ inline auto history_pair() {
   return lockstep::Pair<History, Model>()
       .construct<std::size_t>(lockstep::between(1, 100))
       .on("with", &History::with, with, lockstep::index())
-      .on("at", [](auto& array, std::size_t index) { return array.at(index); }, lockstep::index());
+      .on(
+          "at", [](auto& array, std::size_t index) { return array.at(index); }, lockstep::index());
 }

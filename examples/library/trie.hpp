@@ -41,7 +41,8 @@ class Trie {
 
   static void collect(const Node& node, const std::string& prefix, std::vector<std::string>& all) {
     if (node.ends_key) all.push_back(prefix);
-    for (const auto& [letter, child] : node.children) collect(*child, prefix + static_cast<char>(letter), all);
+    for (const auto& [letter, child] : node.children)
+      collect(*child, prefix + static_cast<char>(letter), all);
   }
 
   Node root_;

@@ -107,7 +107,9 @@ Decision Judge::assess(size_t engine, Variant variant, std::string_view input, c
   failure.detail = outcome.ok() ? result.detail : outcome.detail;
   failure.difference = result.difference;
   failure.dialogue = outcome.dialogue;
-  if (variant != Variant::sanitized && outcome.errors != failure.detail && !(setup_.pair_calls && !outcome.ok())) failure.errors = outcome.errors;
+  if (variant != Variant::sanitized && outcome.errors != failure.detail &&
+      !(setup_.pair_calls && !outcome.ok()))
+    failure.errors = outcome.errors;
   if (!setup_.pair_calls)
     failure.output = outcome.output.substr(0, outcome.ok() ? std::string::npos : kKeptOfCutOutput);
   if (outcome.ok() && !outcome.wrote.empty() && outcome.output.empty())

@@ -26,16 +26,23 @@ struct Odd {
 
   bool nan(double x) const { return slips(std::isnan(x)); }
   double zero(float x) const { return slips(x == 0 && std::signbit(x)) ? 1 : std::nan(""); }
-  std::string bytes(std::string_view text) const { return std::string(slips(true) ? text.substr(0, text.find('\0')) : text); }
-  Colour paint(Colour colour, bool wet) const { return slips(colour == Colour::blue && wet) ? Colour::red : colour; }
+  std::string bytes(std::string_view text) const {
+    return std::string(slips(true) ? text.substr(0, text.find('\0')) : text);
+  }
+  Colour paint(Colour colour, bool wet) const {
+    return slips(colour == Colour::blue && wet) ? Colour::red : colour;
+  }
   Point place(const std::vector<Point>& points) const {
     return {short{slips(points.size() > 1 && points[1].y && points[0].x < 0)}, {}};
   }
-  std::size_t nested(const std::tuple<std::vector<std::string>, std::optional<std::vector<std::pair<int, char>>>>& all) const {
+  std::size_t nested(const std::tuple<std::vector<std::string>,
+                                      std::optional<std::vector<std::pair<int, char>>>>& all) const {
     const auto& [words, pairs] = all;
     return words.size() + (slips(!words.empty() && words[0].empty() && pairs && !pairs->empty()) ? 1 : 0);
   }
-  int wide(__int128 x, std::uint64_t y, signed char z) const { return slips(x < -(__int128{1} << 64) && y > INT64_MAX && z < 0) ? 1 : 0; }
+  int wide(__int128 x, std::uint64_t y, signed char z) const {
+    return slips(x < -(__int128{1} << 64) && y > INT64_MAX && z < 0) ? 1 : 0;
+  }
   void reverse(std::span<int> values) const {
     if (!slips(values.size() == 3)) std::reverse(values.begin(), values.end());
   }
@@ -60,7 +67,8 @@ struct Odd {
 template <class Key, std::size_t kLimit>
 struct Shrinking : std::set<Key> {
   void erase(const Key& key) {
-    if (std::set<Key>::erase(key) > 0 && this->size() == kLimit && slip == 1) std::set<Key>::erase(this->begin());
+    if (std::set<Key>::erase(key) > 0 && this->size() == kLimit && slip == 1)
+      std::set<Key>::erase(this->begin());
   }
 };
 
@@ -73,9 +81,10 @@ struct Chain {
     const auto link = std::find(all.begin(), all.end(), x);
     return link == all.end() ? std::nullopt : std::optional(link);
   }
-  void remove(Link link) { kSlips && slip == 1 && all.size() == 2 ? all.pop_front() : void(all.erase(link)); }
+  void remove(Link link) { kSlips&& slip == 1 && all.size() == 2 ? all.pop_front() : void(all.erase(link)); }
   std::pair<Chain, Chain> halves() const {
-    const auto middle = std::next(all.begin(), static_cast<std::ptrdiff_t>(all.size() + (kSlips && slip == 1 ? 1 : 0)) / 2);
+    const auto middle =
+        std::next(all.begin(), static_cast<std::ptrdiff_t>(all.size() + (kSlips && slip == 1 ? 1 : 0)) / 2);
     return {{{all.begin(), middle}}, {{middle, all.end()}}};
   }
 

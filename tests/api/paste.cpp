@@ -1,5 +1,5 @@
-// Prints a test file that holds each pair's printed failure. With the argument `sound`, checks instead that the
-// pairs pass with their slips off.
+// Prints a test file that holds each pair's printed failure. With the argument `sound`, checks instead that
+// the pairs pass with their slips off.
 #include <iostream>
 #include <sstream>
 
@@ -39,7 +39,8 @@ int status = 0;
 void paste(const std::string& name, const lockstep::AnyPair& pair, int number = 1) {
   const lockstep::testing_api::ScratchDirectory corpus;
   slip = sound ? 0 : number;
-  const std::string failure = lockstep::check(pair, {.cases = sound ? 400U : 20'000U, .corpus = corpus.path}).failure;
+  const std::string failure =
+      lockstep::check(pair, {.cases = sound ? 400U : 20'000U, .corpus = corpus.path}).failure;
   if (failure.empty() != sound) {
     std::cerr << name << (sound ? " fails:\n" : " passes\n") << failure;
     status = 1;
@@ -74,15 +75,19 @@ int main(int argc, char** /*argv*/) try {
   paste("Comparator", OddPair().on("third", &Engine::third, &Oracle::third, lockstep::within(1e-6)));
   paste("OtherException", OddPair().on("other_type", &Engine::other_type, &Oracle::other_type));
   paste("Exception", OddPair().on("surprise", &Engine::surprise, &Oracle::surprise));
-  paste("Both", OddPair().both("operator ()", [](auto& engine, auto& oracle, double x) { return engine.nan(x) == oracle.nan(x); }));
+  paste("Both", OddPair().both("operator ()", [](auto& engine, auto& oracle, double x) {
+    return engine.nan(x) == oracle.nan(x);
+  }));
   paste("Loop", shrinking_pair<unsigned, 500>());
   paste("LoopOfStrings", shrinking_pair<std::string, 128>());
   paste("Handle", chain_pair()
                       .on("find", &Chain<true>::find, &Chain<false>::find, Links::given())
-                      .on("remove", [](auto& chain, auto link) { chain.remove(link); }, Links::consumed()));
+                      .on(
+                          "remove", [](auto& chain, auto link) { chain.remove(link); }, Links::consumed()));
   paste("Split", chain_pair().on("halves", &Chain<true>::halves, &Chain<false>::halves));
   paste("Factory", OddPair()
-                       .construct([](Colour /*unused*/) { return Odd<true>(); }, [](Colour /*unused*/) { return Odd<false>(); })
+                       .construct([](Colour /*unused*/) { return Odd<true>(); },
+                                  [](Colour /*unused*/) { return Odd<false>(); })
                        .on("nan", &Engine::nan, &Oracle::nan));
   paste("Abort", OddPair().on("abort", &Engine::abort, &Oracle::abort));
   return status;
