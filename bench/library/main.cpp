@@ -2,64 +2,17 @@
 // model, and the same RapidCheck loop around both. Shrinking is off, and times are CPU times.
 #include <rapidcheck.h>
 #include <rapidcheck/detail/TestListenerAdapter.h>
-#include <rapidcheck/state.h>
 
 #include <cstdio>
 #include <ctime>
 
+#include "bench/library/with_state.hpp"
 #include "examples/library/segment_tree_pair.hpp"
 #include "lockstep/rapidcheck.hpp"
 
 namespace {
 
 using Property = std::function<void()>;
-using std::int64_t;
-
-uint64_t operations = 0;
-
-struct Model {
-  int n;
-  NaiveArray array;
-};
-
-struct RangeCommand : rc::state::Command<Model, SegmentTree> {
-  explicit RangeCommand(const Model& model)
-      : l(*rc::gen::inRange(0, model.n)), r(*rc::gen::inRange(l + 1, model.n + 1)) {}
-  int l, r;
-};
-
-template <bool kAssigns>
-struct Update : RangeCommand {
-  using RangeCommand::RangeCommand;
-  int64_t x = *rc::gen::inRange<int64_t>(-1'000'000'000, 1'000'000'001);
-
-  void apply(Model& model) const override {
-    kAssigns ? model.array.assign(l, r, x) : model.array.add(l, r, x);
-  }
-  void run(const Model& /*model*/, SegmentTree& tree) const override {
-    ++operations;
-    kAssigns ? tree.assign(l, r, x) : tree.add(l, r, x);
-  }
-};
-
-template <bool kSums>
-struct Query : RangeCommand {
-  using RangeCommand::RangeCommand;
-
-  void run(const Model& model, SegmentTree& tree) const override {
-    ++operations;
-    RC_ASSERT(
-        (kSums ? tree.sum(l, r) == model.array.sum(l, r) : tree.least(l, r) == model.array.least(l, r)));
-  }
-};
-
-void with_state() {
-  const int n = *rc::gen::inRange(1, 33);
-  SegmentTree tree(n);
-  rc::state::check(
-      Model{n, NaiveArray(n)}, tree,
-      rc::state::gen::execOneOfWithArgs<Update<false>, Update<true>, Query<false>, Query<true>>());
-}
 
 /// An invariant is asked after each operation, and after each construction, which is taken off again.
 Property with_pair() {

@@ -85,6 +85,17 @@ TEST_F(Building, WrongProgramsFailTwiceAndScoreTheSubtasksThatTheySolve) {
   EXPECT_THAT(set.findings, IsEmpty());
 }
 
+TEST_F(Building, BreedsCasesWhoseAnswerIsNotJustTheirCap) {
+  setup = setup_of("n  where 10 <= n <= 40\ncap a[n]  where 1 <= cap, a <= 10^6");
+  setup.reference = summing("capped", [](const Values& a) { return std::min(a[0], right_sum(a) - a[0]); });
+  options.max_tests = 20;
+  const TestSet set = build();
+  EXPECT_TRUE(std::ranges::any_of(set.tests, [](const testset::Test& test) {
+    return test.origin.starts_with("delicate") &&
+           std::stoll(test.answer) < std::stoll(test.input.substr(test.input.find('\n')));
+  }));
+}
+
 TEST_F(Building, AReferenceThatTheOracleContradictsIsAFindingAndGivesNoTests) {
   setup.reference = summing("narrow", narrow_sum);
   setup.oracle = summing("oracle", right_sum);
