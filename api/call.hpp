@@ -1,6 +1,7 @@
 // One call in progress, and the objects that it touches.
 #pragma once
 
+#include <array>
 #include <typeinfo>
 
 #include "lockstep/detail/definition.hpp"
@@ -9,7 +10,7 @@ namespace lockstep::api {
 
 /// Something that each side has its own of.
 struct Object {
-  std::shared_ptr<void> sides[2];
+  std::array<std::shared_ptr<void>, 2> sides;
   int number = 0;  ///< from 1, for its name in a printed failure
 };
 

@@ -96,15 +96,12 @@ void Narrator::construct(const Instance& instance, const detail::Value* argument
         pair_.has_factories ? source("construct", pair_.operations[0].label, side) : SourceText::Callee();
     const std::string maker = function(factory, side == kEngine ? "make_engine" : "make_oracle", side);
     const bool is_made = !factory.name.empty() || !factory.lambda.empty();
-    expressions_[side] = is_made ? maker + list : "static_cast<void>(" + type + list + ')';
-    statements_[side] =
-        is_made ? "auto " + name_of(instance, side) + " = " + maker + list + ';'
-                : type + ' ' + name_of(instance, side) +
-                      (!texts.empty() ? list
-                       : is_typed() && type.find_first_of("<ABCDEFGHIJKLMNOPQRSTUVWXYZ:") == std::string::npos
-                           ? "{}"
-                           : "") +
-                      ';';
+    const std::string made = (is_made ? maker : type) + list;
+    expressions_[side] = is_made ? made : "static_cast<void>(" + made + ')';
+    const bool is_scalar =
+        is_typed() && type.find_first_of("<ABCDEFGHIJKLMNOPQRSTUVWXYZ:") == std::string::npos;
+    const std::string start = is_made ? " = " + made : !texts.empty() ? list : is_scalar ? "{}" : "";
+    statements_[side] = (is_made ? "auto" : type) + ' ' + name_of(instance, side) + start + ';';
   }
   transcript_.write(statements_[kEngine], statements_[kOracle]);
 }

@@ -33,7 +33,8 @@ std::string replaced(std::string text, const std::string& name) {
 struct SpecLine {
   std::vector<std::string> items;
   std::vector<std::string> conditions;
-  std::vector<std::pair<std::string, SpecLine>> blocks;
+  std::vector<SpecLine> blocks;
+  std::string rounds;  ///< of the repeat that this line stands in
 
   std::string text(const std::string& lead, const std::string& indent, const std::string& inner) const {
     std::string all = indent + lead;
@@ -41,8 +42,9 @@ struct SpecLine {
     for (const std::string& condition : conditions)
       all += (&condition == conditions.data() ? "  where " : "; ") + condition;
     all += '\n';
-    for (const auto& [count, line] : blocks)
-      all += inner + "repeat " + count + '\n' + line.text("", inner + "  ", inner + "  ");
+    const std::string deeper = inner + "  ";
+    for (const SpecLine& line : blocks)
+      all.append(inner).append("repeat " + line.rounds + '\n').append(line.text("", deeper, deeper));
     return all;
   }
 };
@@ -152,7 +154,7 @@ class CallWriter {
     layout.form = Layout::Form::block;
     layout.parts.push_back(value(inner, engine.parts[0], element, domain, used, depth));
     if (inner.items.empty()) inner.items.emplace_back("0");
-    on.blocks.emplace_back(count, std::move(inner));
+    on.blocks.emplace_back(std::move(inner)).rounds = count;
   }
 
   /// Returns the field's name.
@@ -178,10 +180,9 @@ class CallWriter {
             enumeration(on, engine.kind == TypeKind::enumeration ? engine : oracle, domain, layout);
         !name.empty())
       return name;
-    const std::string name =
-        fresh(whole.high == 1 ? "flag"
-                              : (whole.low < 0 ? "int" : "uint") +
-                                    std::to_string(8 * std::min(engine.size, oracle.size)));
+    std::string name = fresh(whole.high == 1 ? "flag"
+                                             : (whole.low < 0 ? "int" : "uint") +
+                                                   std::to_string(8 * std::min(engine.size, oracle.size)));
     std::vector<std::string> listed;
     for (const spec::Int number : domain.numbers) {
       if (!whole.contains(number))
@@ -207,13 +208,13 @@ class CallWriter {
     }
     if (words.empty() || words.size() < domain.numbers.size()) return "";
     layout.form = Layout::Form::word;
-    const std::string name = fresh("kind");
+    std::string name = fresh("kind");
     on.conditions.push_back(name + " in {" + joined(words) + '}');
     return name;
   }
 
   std::string real(SpecLine& on, bool is_single, const Domain& domain, Layout& layout) {
-    const std::string name = fresh(is_single ? "float" : "double");
+    std::string name = fresh(is_single ? "float" : "double");
     const spec::RealFormat format{is_single};
     on.conditions.push_back(name + (domain.finite ? " is finite " : " is ") +
                             (is_single ? "float" : "double"));
@@ -231,11 +232,11 @@ class CallWriter {
     if (!domain.words.empty()) {
       layout.form = Layout::Form::word;
       for (const std::string& word : domain.words) layout.words.push_back({.text = word});
-      const std::string name = fresh("word");
+      std::string name = fresh("word");
       on.conditions.push_back("0 <= " + name + " < " + std::to_string(domain.words.size()));
       return name;
     }
-    const std::string name = fresh("text");
+    std::string name = fresh("text");
     on.conditions.push_back(name + " is bytes");
     if (!domain.letters.empty()) on.conditions.push_back(name + " in [" + domain.letters + ']');
     on.conditions.push_back(length_of('|' + name + '|', domain, used, depth));

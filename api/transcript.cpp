@@ -79,9 +79,8 @@ std::string loop_of(const Pattern& first, const Pattern& second, size_t count) {
             ? "i"
             : "i * " + spec::to_string(spec::magnitude(step)) + (overflows ? "L" : suffix);
     const std::string origin = spec::to_string(start) + suffix;
-    const std::string sum = step == 0                   ? origin
-                            : origin == "0" && step > 0 ? stride
-                                                        : origin + (step > 0 ? " + " : " - ") + stride;
+    const std::string move = (step > 0 ? " + " : " - ") + stride;
+    const std::string sum = step == 0 ? origin : origin == "0" && step > 0 ? stride : origin + move;
     const bool stays_int =
         std::max(spec::magnitude(start), spec::magnitude(start + step * (count - 1))) <= INT32_MAX;
     body.append(overflows && stays_int ? "static_cast<int>(" + sum + ')' : sum).append(rest);

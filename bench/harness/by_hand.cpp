@@ -2,6 +2,7 @@
 #include <fuzzer/FuzzedDataProvider.h>
 
 #include <bit>
+#include <cmath>
 #include <deque>
 #include <map>
 #include <optional>

@@ -164,7 +164,7 @@ class Pair : public AnyPair {
   }
 
  private:
-  Pair& made_by(detail::Constructor engine, detail::Constructor oracle, bool factories = false) {
+  Pair& made_by(detail::Constructor&& engine, detail::Constructor&& oracle, bool factories = false) {
     definition_.constructors[detail::kEngine] = std::move(engine);
     definition_.constructors[detail::kOracle] = std::move(oracle);
     definition_.has_factories = factories;

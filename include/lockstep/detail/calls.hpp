@@ -93,7 +93,7 @@ void apply(Operation& operation, std::size_t& place, const Option& option) {
 template <class A, class B, HandleUse kUse>
 void apply(Operation& operation, std::size_t& place, const HandleOption<A, B, kUse>& /*option*/) {
   HandleKind& kind = operation.handles.emplace_back(HandleKind{signature_of<Handles<A, B>>(), kUse});
-  if constexpr (requires(const B& handle) { handle == handle; })
+  if constexpr (requires(const B& one, const B& other) { one == other; })
     kind.same = [](const void* a, const void* b) -> bool {
       return *static_cast<const B*>(a) == *static_cast<const B*>(b);
     };
