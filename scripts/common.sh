@@ -60,8 +60,9 @@ install_packages() {
     available+=("$package")
   done
   ((${#available[@]} > 0)) || return 0
+  # On a machine that has just started, unattended upgrades often hold the lock.
   "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends \
-    "${available[@]}" >&2 </dev/null || die "could not install: ${available[*]}"
+    -o DPkg::Lock::Timeout=600 "${available[@]}" >&2 </dev/null || die "could not install: ${available[*]}"
 }
 
 # configure DIRECTORY [CMAKE ARGUMENT...]
