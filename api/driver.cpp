@@ -55,9 +55,11 @@ std::string Driver::explain(const spec::Case& input) {
          (passed ? "// These calls failed once, and passed when they were repeated.\n" : "");
 }
 
-bool Driver::run(const spec::Case& input, bool oracle_alone, Transcript* transcript) {
+bool Driver::run(const spec::Case& input, Sides sides, Transcript* transcript) {
+  const bool oracle_alone = sides == Sides::oracle;
   const auto narrator = transcript != nullptr ? std::make_unique<Narrator>(pair_, *transcript) : nullptr;
   session_.start(oracle_alone, narrator.get(), transcript != nullptr ? &transcript->running() : &running_);
+  if (sides == Sides::engine) session_.pace.stage = Pace::Stage::engine_alone;
   thrown_ = {};
   bool passed = false;
   try {

@@ -20,14 +20,20 @@ class Driver {
   /// Usable as a file's name.
   std::string name() const;
   bool is_offline() const { return pair_.whole_case != nullptr; }
+  /// Without a spec, it is the oracle that says which calls are allowed.
+  bool runs_engine_alone() const { return !schema_ && !is_offline(); }
   /// Whether it is a property, and has no oracle.
   bool stands_alone() const { return pair_.form == detail::Definition::Form::holds; }
 
-  bool passes(const spec::Case& input) { return run(input, false, nullptr); }
+  bool passes(const spec::Case& input) { return run(input, Sides::both, nullptr); }
   /// Whether the oracle gets through the case without the engine.
-  bool oracle_passes(const spec::Case& input) { return run(input, true, nullptr); }
+  bool oracle_passes(const spec::Case& input) { return run(input, Sides::oracle, nullptr); }
+  /// Whether the engine does without the oracle. Only where it `runs_engine_alone`.
+  bool engine_passes(const spec::Case& input) { return run(input, Sides::engine, nullptr); }
   /// Writes down the calls up to a failure. Returns whether the case passed.
-  bool record(const spec::Case& input, Transcript& transcript) { return run(input, false, &transcript); }
+  bool record(const spec::Case& input, Transcript& transcript) {
+    return run(input, Sides::both, &transcript);
+  }
   std::string text_of(const Transcript& transcript) const { return transcript.text(schema_.has_value()); }
   /// For a case that did not pass: runs it again, and gives the calls up to the failure, as C++.
   std::string explain(const spec::Case& input);
@@ -41,7 +47,9 @@ class Driver {
   void limit_time(double seconds) { session_.pace.patience = std::chrono::duration<double>(seconds / 4); }
 
  private:
-  bool run(const spec::Case& input, bool oracle_alone, Transcript* transcript);
+  enum class Sides { both, oracle, engine };
+
+  bool run(const spec::Case& input, Sides sides, Transcript* transcript);
   // With a spec.
   bool walk_fields(const spec::Case& input);
   void store(const spec::Case& input, const spec::Row& row);

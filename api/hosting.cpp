@@ -42,6 +42,15 @@ std::string calls_of(Driver& driver, const spec::Case& input, const runner::Limi
   return driver.text_of(transcript);
 }
 
+/// The oracle is called first, so a fault in code that both sides share shows there.
+bool engine_crashes_alike(Driver& driver, const spec::Case& input, const runner::Outcome& oracle,
+                          const runner::Limits& limits) {
+  if (!driver.runs_engine_alone() || oracle.status != runner::Status::crash) return false;
+  const runner::Outcome engine =
+      run_forked([&](std::string& /*output*/) { driver.engine_passes(input); }, limits);
+  return engine.status == runner::Status::crash && engine.site == oracle.site;
+}
+
 /// The oracle runs alone, since an engine that has spoilt the heap can make it crash. The two sides share the
 /// limits, so it gets only a part of each.
 std::optional<fuzz::Undecided> doubt_oracle(Driver& driver, std::string_view text,
@@ -68,6 +77,7 @@ std::optional<fuzz::Undecided> doubt_oracle(Driver& driver, std::string_view tex
                            "the oracle alone takes much of the time or the memory on some cases, so the "
                            "engine is not judged there"};
   }
+  if (!failure.is_limit() && engine_crashes_alike(driver, input, outcome, limits)) return {};
   detail::Running last{};
   const std::string calls = calls_of(driver, input, limits, &last);
   if (outcome.ok() && last != detail::Running::oracle) return {};

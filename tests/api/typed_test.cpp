@@ -166,6 +166,12 @@ TEST(Oracle, IsBlamedForItsOwnCrashAndTheEngineIsNot) {
   EXPECT_THAT(failure_of(maps().on("at", aborts, fine)), StartsWith("crash (SIGABRT)"));
 }
 
+TEST(Oracle, HidesNoCrashThatTheEngineSharesOnACaseThatTheSpecAllows) {
+  const auto aborts = [](Map&, int key) { key == 3 ? std::abort() : void(); };
+  EXPECT_THAT(failure_of(maps().on("at", aborts)), StartsWith("crash (SIGABRT)"));
+  EXPECT_THAT(failure_of(Pair<Map, Map>().on("at", aborts, between(0, 9))), StartsWith("the oracle fails"));
+}
+
 void spin(double seconds) {
   for (const clock_t start = clock(); static_cast<double>(clock() - start) < seconds * CLOCKS_PER_SEC;) {
   }
