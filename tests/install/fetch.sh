@@ -14,7 +14,7 @@ git -C origin -c user.name=test -c user.email=test@localhost commit --quiet --me
 exits 0 cmake -S origin/examples/library -B build -G Ninja -DLOCKSTEP_GIT="file://$scratch/origin"
 exits 0 cmake --build build --parallel 1 --target segment_tree segment_tree_fuzzer
 exits 0 ctest --test-dir build --show-only
-said 'Total Tests: 1'
+said 'Total Tests: 2'
 exits 0 build/segment_tree fuzz --runs 1000 --jobs 1
 SLIP=1 exits 1 build/segment_tree fuzz --jobs 1 --seed 1
 said '// the engine gave'
