@@ -44,13 +44,13 @@ void add_samples(Assembly& w) {
 }
 
 void add_corpus_findings(Assembly& w, const Timer& timer) {
-  size_t rank = 4;
+  size_t rank = 0;
   for (const auto& path : fuzz::Corpus::create(w.setup.corpus, w.setup.name)
                               .list(fuzz::Corpus::Shelf::findings, w.options.warn)) {
     if (timer.expired()) return w.options.warn("there was no time for all of the corpus's findings");
     if (auto stored = fuzz::Corpus::load(path, w.options.warn))
       w.pool.add({std::move(stored->text), "corpus finding " + path.stem().string(), Family::finding,
-                  merit_at(rank += 4)});
+                  merit_at(4 * rank++)});
   }
 }
 

@@ -109,8 +109,8 @@ TEST(Mutants, TheFirstFewAreOfEveryKind) {
   const std::vector<Mutation> all = mutations_of(example("candy/good.cpp"), 7);
   std::set<std::string_view> kinds;
   for (const Mutation& mutation : all) kinds.insert(mutation.kind);
-  ASSERT_EQ(kinds.size(), 8U);
-  for (size_t i = 0; i < 8; ++i) kinds.erase(all[i].kind);
+  ASSERT_EQ(kinds.size(), 10U);
+  for (size_t i = 0; i < 10; ++i) kinds.erase(all[i].kind);
   EXPECT_THAT(kinds, IsEmpty());
 }
 
