@@ -22,6 +22,12 @@ struct Tried {
   std::vector<double> felt;
 };
 
+double changes(const auto& values) {
+  double count = 0;
+  for (size_t i = 1; i < values.size(); ++i) count += values[i] != values[i - 1] ? 1 : 0;
+  return count;
+}
+
 class DelicateSearch {
  public:
   DelicateSearch(Pool& pool, size_t group, uint64_t seed)
@@ -60,12 +66,14 @@ class DelicateSearch {
 
   const std::vector<Tried>& best() const { return all_; }
 
-  /// An edit that few cases feel counts for more. Of two cases that feel the same, the longer holds more.
+  /// An edit that few cases feel counts for more. Of two cases that feel the same, the more varied
+  /// holds more: one value, repeated, feels every edit and shows little.
   double worth(const Tried& tried) const {
     double sum = 0;
     for (size_t i = 0; i < usual_.size(); ++i)
       sum += std::sqrt(tried.felt[i] * drawn_ / (usual_[i] + 1 + drawn_ / 50));
-    return sum * std::log2(static_cast<double>(tried.input.items() + tried.input.characters.size()) + 16);
+    return sum * std::log2(2 + changes(tried.input.cells) + changes(tried.input.elements) +
+                           changes(tried.input.characters));
   }
 
  private:
