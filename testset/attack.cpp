@@ -75,10 +75,10 @@ void try_in_group(Assembly& assembly, Opponent& opponent, size_t group, const st
 
 }  // namespace
 
-void pursue(Assembly& assembly, Opponent& opponent, size_t group, double seconds, uint64_t seed) {
+void pursue(Assembly& assembly, Opponent& opponent, size_t group, double seconds, uint64_t seed, bool hunts) {
   const fuzz::Setup setup = setup_against(assembly, opponent, group);
   const size_t before = opponent.defeats().size();
-  if (setup.spec) {
+  if (setup.spec && hunts) {
     assembly.options.status("hunting " + opponent.name);
     fuzz::Judge judge(setup);
     const Hunt found = hunt(judge, 0, {.seconds = seconds, .seed = seed});

@@ -70,7 +70,8 @@ class Opponent {
 };
 
 struct Assembly;
-/// Runs a hunt and then a campaign against one program, for this long each.
-void pursue(Assembly& assembly, Opponent& opponent, size_t group, double seconds, uint64_t seed);
+/// Runs a hunt, if it `hunts`, and then a campaign against one program, for this long each.
+void pursue(Assembly& assembly, Opponent& opponent, size_t group, double seconds, uint64_t seed,
+            bool hunts = true);
 
 }  // namespace lockstep::testset

@@ -45,7 +45,9 @@ void look_beyond_tests(Inquiry& inquiry, const Timer& timer) {
                             : "an accepted submission cannot make this package's answer files");
   }
   search(inquiry, timer.share(0.3), false);
-  try_mutants(inquiry, timer.share(0.4));
+  // A submission that is known to be wrong comes before a mutant that may be.
+  const bool all_caught = std::ranges::all_of(inquiry.escapes, &Escape::caught);
+  try_mutants(inquiry, timer.share(all_caught ? 0.4 : 0.1));
   search(inquiry, timer.share(inquiry.options.adds ? 0.9 : 1), true);
 }
 

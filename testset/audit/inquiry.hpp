@@ -72,6 +72,7 @@ struct Escape {
   Entrant* entrant = nullptr;
   std::vector<size_t> arenas;  ///< in which a new test would catch it, the widest first
   std::optional<size_t> hole;  ///< a mutant has one only once it is shown to be wrong
+  bool may_be_slow = true;     ///< otherwise no time is spent on its slowest input
   bool caught = false;
 };
 

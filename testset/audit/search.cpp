@@ -190,7 +190,8 @@ class ArenaSearch {
         if (seconds < kShortestTurn && i + 1 == line.size()) return;
         if (seconds < kShortestTurn || !is_open(target)) continue;
         const auto step = [&](const Timer&) {
-          pursue(assembly_, *target.opponent, 0, seconds, options_.seed + round);
+          const bool hunts = target.escape == nullptr || target.escape->may_be_slow;
+          pursue(assembly_, *target.opponent, 0, hunts ? seconds : 2 * seconds, options_.seed + round, hunts);
         };
         inquiry_.pursued.insert(target.entrant);
         target.given_up = !inquiry_.attempt("the slowest input for " + target.entrant->name,

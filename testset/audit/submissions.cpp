@@ -339,7 +339,8 @@ void find_escapes(Inquiry& inquiry) {
                            : fmt::format("{} passes {}", entrant.name, place),
            .program = entrant.name,
            .group = demand.place});
-      inquiry.escapes.push_back({&entrant, arenas_within(inquiry, demand), hole});
+      inquiry.escapes.push_back(
+          {&entrant, arenas_within(inquiry, demand), hole, (demand.faults & kSlow) != 0});
     }
   }
 }
