@@ -124,7 +124,8 @@ std::vector<testset::Order> read_orders(Invocation& call) {
   const std::optional<std::string> file = call.args.text("generator-args");
   if (!file) return {};
   if (!call.args.has("generator")) throw UsageError("--generator-args needs a --generator PROGRAM");
-  const std::string text = read_text(*file);
+  std::string text = read_text(*file);
+  if (text.find('\n') == std::string::npos) std::ranges::replace(text, '\r', '\n');
   std::vector<testset::Order> orders;
   size_t number = 0;
   for (std::string_view line : runner::split_lines(text)) {

@@ -47,6 +47,9 @@ test_lines_of_arguments_make_tests_with_no_spec() {
   exits 0 "$lockstep" testset "${quickly[@]}" --generator gen.py --generator-args args.txt --wrong zero.py
   json '[.tests[].origin] | sort == ["--generator -5 \"-7\"", "--generator 3 -1 2"]'
   same "$(cat tests/*.ans | sort -n | xargs)" '-5 3'
+  printf '3\r4\r' >cr.txt
+  exits 0 "$lockstep" testset "${quickly[@]/tests/cr}" --generator gen.py --generator-args cr.txt
+  json '[.tests[].origin] | sort == ["--generator 3", "--generator 4"]'
   for format in kattis polygon; do
     exits 0 "$lockstep" testset "${quickly[@]/tests/$format}" --generator gen.py --format "$format" --max-tests 3
     has err validator

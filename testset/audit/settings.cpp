@@ -9,7 +9,9 @@ namespace lockstep::testset::audit {
 Setting Setting::load(const Path& file) try {
   return {is_taken(file) ? YAML::Load(runner::read_file(file)) : YAML::Node(), file, ""};
 } catch (const YAML::Exception& error) {
-  throw std::runtime_error(fmt::format("{}:{}: {}", file.string(), error.mark.line + 1, error.msg));
+  throw std::runtime_error(
+      fmt::format("{}:{}: not YAML ({}); look for a tab, a no-break space, or a line that ends in CR alone",
+                  file.string(), error.mark.line + 1, error.msg));
 }
 
 void Setting::reject(const std::string& cause) const {
