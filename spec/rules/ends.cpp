@@ -30,7 +30,7 @@ Ends Ends::bind(Binder& binder, const Placement& placement, const Term& pair) {
     if (field != kNone) ends.read.push_back(field);
   }
   if (ends.read.empty() || ends.expressions[0] == ends.expressions[1]) refuse();
-  ends.read.insert(ends.read.end(), context.arrays.begin(), context.arrays.end());
+  for (const int array : context.arrays) ends.read.push_back(array);
   ends.last = *std::max_element(ends.read.begin(), ends.read.end());
   Field& last = spec.fields[ends.last];
   if (last.is_array() && context.arrays.empty()) refuse();

@@ -11,7 +11,9 @@ git -C origin init --quiet --initial-branch=main
 git -C origin add --all
 git -C origin -c user.name=test -c user.email=test@localhost commit --quiet --message 'Snapshot'
 
-exits 0 cmake -S origin/examples/library -B build -G Ninja -DLOCKSTEP_GIT="file://$scratch/origin"
+# With clang, which the other tests leave out.
+exits 0 cmake -S origin/examples/library -B build -G Ninja -DCMAKE_CXX_COMPILER=clang++ -DCMAKE_C_COMPILER=clang \
+  -DLOCKSTEP_GIT="file://$scratch/origin"
 exits 0 cmake --build build --parallel 1 --target segment_tree segment_tree_fuzzer
 exits 0 ctest --test-dir build --show-only
 said 'Total Tests: 2'
