@@ -1,5 +1,6 @@
 #include "testset/delicate.hpp"
 
+#include <bit>
 #include <cmath>
 #include <map>
 
@@ -20,6 +21,9 @@ struct Tried {
   std::string answer;
   /// Per field and direction: the part of its edits that changed the answer.
   std::vector<double> felt;
+  size_t rank = 0;  ///< among those of its scale
+
+  size_t scale() const { return std::bit_width(input.items() + input.characters.size()); }
 };
 
 double changes(const auto& values) {
@@ -58,7 +62,7 @@ class DelicateSearch {
       Tried& parent = all_[number % all_.size()];
       Tried child{parent.input};
       if (!mutator_.mutate(child.input, random_.next(), random_.pick(kSizes)).empty() && measure(child) &&
-          worth(child) >= worth(parent))
+          child.scale() == parent.scale() && worth(child) >= worth(parent))
         parent = std::move(child);
     }
     rank();
@@ -77,8 +81,13 @@ class DelicateSearch {
   }
 
  private:
+  /// The scales take turns, since a slip may show on short cases alone, or on long ones.
   void rank() {
+    std::erase_if(all_, [&](const Tried& tried) { return worth(tried) == 0; });
     std::ranges::stable_sort(all_, std::greater(), [&](const Tried& tried) { return worth(tried); });
+    std::map<size_t, size_t> counts;
+    for (Tried& tried : all_) tried.rank = counts[tried.scale()]++;
+    std::ranges::stable_sort(all_, {}, &Tried::rank);
   }
 
   /// One step in a number or in a letter.
@@ -150,7 +159,7 @@ void add_delicate_cases(Pool& pool, size_t group, size_t count, uint64_t seed, c
   std::map<std::string_view, int> answers;
   size_t added = 0;
   for (const Tried& tried : search.best()) {
-    if (added == count || search.worth(tried) == 0) return;
+    if (added == count) return;
     // A few answers may be all that there are.
     const int repeats = answers[tried.answer]++;
     pool.add(
