@@ -169,6 +169,13 @@ MaybeEdit first_local_best(const Place& p) {
       "past = !anew && (past || {0}(best, next) != next); return last = past ? best : {0}(best, next);");
 }
 
+/// Or try two such plans, and take the better. What defeats this defeats both of those.
+MaybeEdit local_best_or_last(const Place& p) {
+  return searched_by(p, ", held; static bool past",
+                     "if (anew) held = best; past = !anew && (past || {0}(held, next) != next); "
+                     "if (!past) held = {0}(held, next); return last = {0}(held, next);");
+}
+
 MaybeEdit dropped_python_statement(const Place& p) {
   const bool starts = p[-1].text.empty() || p[-1].is_any({"\n", ";"}) || (p[-1].is(":") && p[-1].outer == 0);
   if (!starts || !is_word(p[0]) ||
@@ -210,6 +217,7 @@ struct MutationKind {
 };
 
 constexpr MutationKind kCppKinds[] = {
+    {"only a local best and the last candidate", 1, local_best_or_last},
     {"only the first and last candidates", 1, only_the_extremes},
     {"stops at a local best", 1, first_local_best},
     {"changed bound", 2, changed_bound},

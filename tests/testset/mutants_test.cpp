@@ -50,12 +50,14 @@ TEST(Mutants, ASearchForTheBestTriesOnlyItsEndsOrStopsEarly) {
   const std::string source =
       "#include <algorithm>\n#include <cstdio>\nint main() {\n"
       "  for (int test = 0; test < 2; ++test) {\n    int best = 99;\n"
-      "    for (int x : {7, 5, 6, 1, 8}) best = std::min(x + test, best);\n    printf(\"%d \", best);\n  "
+      "    for (int x : {7, 5, 6, 1, 8 - 5 * test}) best = std::min(x + test, best);\n    printf(\"%d \", "
+      "best);\n  "
       "}\n}\n";
   std::map<std::string_view, std::string> outputs;
-  for (const Mutant& mutant : Brood("best.cpp", source, {}, 1).hatch(2))
+  for (const Mutant& mutant : Brood("best.cpp", source, {}, 1).hatch(3))
     outputs[mutant.kind] = runner::Runner(mutant.program).run_fresh("", {}).output;
-  EXPECT_EQ(outputs["only the first and last candidates"], "7 8 ");
+  EXPECT_EQ(outputs["only the first and last candidates"], "7 4 ");
+  EXPECT_EQ(outputs["only a local best and the last candidate"], "5 4 ");
   EXPECT_EQ(outputs["stops at a local best"], "5 6 ");
 }
 
@@ -109,8 +111,8 @@ TEST(Mutants, TheFirstFewAreOfEveryKind) {
   const std::vector<Mutation> all = mutations_of(example("candy/good.cpp"), 7);
   std::set<std::string_view> kinds;
   for (const Mutation& mutation : all) kinds.insert(mutation.kind);
-  ASSERT_EQ(kinds.size(), 10U);
-  for (size_t i = 0; i < 10; ++i) kinds.erase(all[i].kind);
+  ASSERT_EQ(kinds.size(), 11U);
+  for (size_t i = 0; i < 11; ++i) kinds.erase(all[i].kind);
   EXPECT_THAT(kinds, IsEmpty());
 }
 
